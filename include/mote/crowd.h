@@ -49,8 +49,8 @@ typedef struct mote_crowd_desc {
     int route_budget; // how many cells a step may process when rebuilding routes
     int iterations;   // of the pressure solver; more enforce `max_density` more firmly
 
-    size_t route_memory; // bytes for the routes of orders, up to 1 GiB; 0 for up to 64 MiB
-    int attribute_count; // floats that each agent carries for you, such as its health
+    int64_t route_memory; // bytes for the routes of orders, up to 1 GiB; 0 for up to 64 MiB
+    int attribute_count;  // floats that each agent carries for you, such as its health
 
     // How many seconds ahead agents look for collisions, up to 10; 0 for not at all. Agents who
     // anticipate steer round each other and do not overlap. It turns `contacts` on.

@@ -14,7 +14,7 @@ bool mote_orders_init(mote_crowd *crowd, arena *memory) {
     solver->owner = crowd;
 
     return (book->cache =
-                mote_route_cache_create(&solver->map, solver->desc.route_memory, memory)) &&
+                mote_route_cache_create(&solver->map, (size_t)solver->desc.route_memory, memory)) &&
            mote_route_search_init(&book->search, &solver->map, memory) &&
            (book->legs = RESERVE_ARRAY(memory, order_leg, book->leg_capacity)) &&
            (book->numbers = RESERVE_ARRAY(memory, int32_t, book->leg_capacity)) &&
