@@ -12,5 +12,6 @@
 #include "mote/profile.h"
 #include "mote/scene.h"
 #include "mote/snapshot.h"
+#include "mote/sound.h"
 
 #include <stdlib.h>

@@ -5,6 +5,7 @@ import {
   mote_scalar_type,
   mote_system_info,
 } from './generated/c.ts';
+import { Listener } from './listener.ts';
 import { Resource } from './resource.ts';
 import { Sim, type SimOptions } from './sim.ts';
 import type { Column } from './types.ts';
@@ -40,6 +41,10 @@ export interface LiveParameter {
   /** Infinite where there is no limit. */
   readonly min: number;
   readonly max: number;
+
+  /** The OSC address and the MIDI control that the scene gives it; else '' and -1. */
+  readonly osc: string;
+  readonly midi: number;
 }
 
 const ARRAYS = { float: Float32Array, int: Int32Array, uint: Uint32Array, bool: Uint32Array };
@@ -54,6 +59,9 @@ export class Effect extends Resource {
   readonly systems: readonly SystemInfo[];
   readonly parameters: readonly LiveParameter[];
 
+  /** The path of the scene's sound file, or ''. */
+  readonly audio: string;
+
   /** The paths of the files that the scene read. */
   readonly files: readonly string[];
 
@@ -65,6 +73,7 @@ export class Effect extends Resource {
     const info = mote_effect_info.read(heap, c.mote_effect_describe(pointer));
     this.stepRate = info.stepRate;
     this.seconds = info.seconds;
+    this.audio = info.audio;
     this.files = files;
     this.parameters = heap.list(mote_live_parameter, (i) => c.mote_effect_parameter(pointer, i));
     this.systems = heap
@@ -82,6 +91,11 @@ export class Effect extends Resource {
   /** Starts a sim at time 0. It runs on the CPU, unless you give a `backend`. */
   createSim(options: SimOptions = {}): Sim {
     return new Sim(this, options);
+  }
+
+  /** For a scene with `audio: live`. */
+  createListener(sampleRate: number): Listener {
+    return new Listener(this, sampleRate);
   }
 
   /**

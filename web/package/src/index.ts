@@ -8,6 +8,7 @@ export type { Drawing, DrawingOptions } from './drawing.ts';
 export type { Effect, LiveParameter, SystemInfo } from './effect.ts';
 export { MoteError, type Status } from './error.ts';
 export type { Dots, Geometry, Light, Records, Solid, Texture } from './geometry.ts';
+export type { Listener } from './listener.ts';
 export type { LoadOptions, SceneSource } from './load.ts';
 export { createMote, type GpuInfo, type Mote, type MoteOptions } from './mote.ts';
 export type { Noise, NoiseGrid, NoiseOptions } from './noise.ts';

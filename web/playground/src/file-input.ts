@@ -15,7 +15,7 @@ export function listenForFiles(receive: (files: File[]) => void): () => void {
     { class: 'drop', hidden: true },
     icon('download'),
     el('strong', {}, 'Drop to open'),
-    el('span', {}, 'A scene, mesh, image, point cloud or map'),
+    el('span', {}, 'A scene, mesh, image, sound, point cloud or map'),
   );
   overlay.ondragleave = () => (overlay.hidden = true);
   document.body.append(picker, overlay);

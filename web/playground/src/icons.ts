@@ -19,6 +19,8 @@ const ICONS = {
   image: lucide.Image,
   link: lucide.Link,
   loop: lucide.Repeat,
+  microphone: lucide.Mic,
+  midi: lucide.KeyboardMusic,
   open: lucide.FolderOpen,
   pause: lucide.Pause,
   play: lucide.Play,

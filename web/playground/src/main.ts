@@ -12,6 +12,7 @@ import { listenForShortcuts, showHelp, type Shortcut } from './shortcuts.ts';
 import { Sidebar } from './sidebar.ts';
 import { listenForGestures } from './stage/gestures.ts';
 import { Player } from './stage/player.ts';
+import { playSound } from './stage/speaker.ts';
 import { createStatistics } from './stage/statistics.ts';
 import { createStatus } from './stage/status.ts';
 import { createTransport } from './stage/transport.ts';
@@ -131,6 +132,7 @@ function buildStage(): void {
     ...createTransport(player, (backend) => workspace.chooseBackend(backend)),
   );
   listenForGestures(player);
+  playSound(player);
   player.screen.canvas.addEventListener('pointerdown', () => hint.remove());
 
   player.observe(() => {

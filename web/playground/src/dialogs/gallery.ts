@@ -41,7 +41,7 @@ export async function showGallery(onNew: () => void): Promise<HTMLDialogElement>
     { class: 'tile', onclick: onNew },
     el('div', {}, icon('plus')),
     el('strong', {}, 'New scene'),
-    el('span', {}, 'Start from a few sparks, or drop in a mesh, image, cloud or map.'),
+    el('span', {}, 'Start from a few sparks, or drop in a mesh, image, sound, cloud or map.'),
   );
   const own = records.map((record, index) => ownTile(record, urls[index]));
   const examples = EXAMPLES.map(({ id, scene, thumbnail }) =>

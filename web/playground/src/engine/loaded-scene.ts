@@ -1,13 +1,14 @@
 // One version of a scene: its effect, a sim and a view, and how it takes over from the one before.
 import { MoteError, pointUnder } from 'mote-engine';
-import type { Camera, Effect, Mote, Sim, View } from 'mote-engine';
+import type { Camera, Effect, Listener, Mote, Sim, View } from 'mote-engine';
 import { History } from './history.ts';
 import { wideningFor } from './lens.ts';
 import type { Outline } from './outline.ts';
-import type { LoadRequest, Pointer, SceneInfo, Size, SystemStats } from './protocol.ts';
+import type { Heard, LoadRequest, Pointer, SceneInfo, Size, SystemStats } from './protocol.ts';
 
 export const SCENE_FILE = 'scene.yaml';
 const SMOOTH_STEP_RATE = 50; // from this rate up, a frame shows whole steps
+const USUAL_SAMPLE_RATE = 48_000;
 
 export interface Recipe {
   request: LoadRequest;
@@ -36,12 +37,14 @@ export class LoadedScene {
   sim: Sim;
   readonly #canvas: OffscreenCanvas;
   readonly #statedMouse: number[] | null;
+  #listener: Listener;
   #profiledSteps = 0;
   #passes: ReturnType<Sim['costs']> = [];
 
   static async load(mote: Mote, recipe: Recipe): Promise<LoadedScene> {
     const { request, files, outline, choices, skipsPrewarm } = recipe;
     const settings = [...choices, ...outline.widened(wideningFor(request.size))];
+    if (request.isListening) settings.push('audio=live');
     if (skipsPrewarm) settings.push('prewarm=0');
 
     // With no baseUrl, the engine fetches nothing.
@@ -60,6 +63,7 @@ export class LoadedScene {
   ) {
     const { size, source } = recipe.request;
     this.sim = this.#createSim();
+    this.#listener = effect.createListener(USUAL_SAMPLE_RATE);
     this.#canvas = new OffscreenCanvas(size.width, size.height);
     this.view = this.sim.createView(this.#canvas, {
       renderer: source.isTrusted ? undefined : 'cpu',
@@ -71,10 +75,21 @@ export class LoadedScene {
   }
 
   get info(): SceneInfo {
-    const { seconds, stepRate } = this.effect;
+    const { seconds, stepRate, audio, parameters } = this.effect;
+    const hasSound = audio !== '' || this.#listener.parameters.length > 0;
+    const hasMidi = parameters.some(({ midi }) => midi >= 0);
     const hasMouse = this.#statedMouse !== null;
     const { backend } = this.sim;
-    return { backend, renderer: this.view.renderer, seconds, stepRate, hasMouse };
+    return {
+      backend,
+      renderer: this.view.renderer,
+      seconds,
+      stepRate,
+      hasMouse,
+      hasSound,
+      hasMidi,
+      audio,
+    };
   }
 
   get choices(): string[] {
@@ -114,6 +129,27 @@ export class LoadedScene {
     if (position) succeeds(() => this.sim.set('mouse', position));
     if (this.#has('mouse_down')) succeeds(() => this.sim.set('mouse_down', Number(pointer.isDown)));
     this.history.hasDiverged = true;
+  }
+
+  hear({ sampleRate, samples }: Heard): void {
+    if (sampleRate !== this.#listener.sampleRate) {
+      this.#listener.dispose();
+      this.#listener = this.effect.createListener(sampleRate);
+    }
+    this.#listener.hear(samples, this.sim);
+    this.history.hasDiverged = true;
+  }
+
+  control(shares: Map<number, number>): void {
+    for (const { name, type, midi, min, max } of this.effect.parameters) {
+      const share = shares.get(midi);
+      if (share === undefined) continue;
+
+      const low = isFinite(min) ? min : Math.min(0, max - 1);
+      const value = low + share * ((isFinite(max) ? max : low + 1) - low);
+      succeeds(() => this.sim.set(name, type === 'float' ? value : Math.round(value)));
+      this.history.hasDiverged = true;
+    }
   }
 
   async draw({ width, height }: Size, camera: Camera | null): Promise<ImageBitmap> {

@@ -26,6 +26,8 @@ export interface LoadRequest {
    */
   mode: 'open' | 'edit' | 'tweak' | 'film';
   isPlaying: boolean;
+  /** The microphone takes the place of the scene's sound. */
+  isListening?: boolean;
   size: Size;
 }
 
@@ -35,6 +37,10 @@ export interface SceneInfo {
   seconds: number;
   stepRate: number;
   hasMouse: boolean;
+  hasSound: boolean;
+  hasMidi: boolean;
+  /** The sound's file, or ''. */
+  audio: string;
 }
 
 export interface LoadResult {
@@ -55,6 +61,12 @@ export interface Pointer {
   isDown: boolean;
 }
 
+/** What the microphone has heard since the last frame. */
+export interface Heard {
+  sampleRate: number;
+  samples: Float32Array;
+}
+
 export interface FrameRequest {
   size: Size;
   /** Null for the scene's own. */
@@ -63,6 +75,9 @@ export interface FrameRequest {
   elapsed?: number;
   seek?: number;
   pointer?: Pointer;
+  heard?: Heard;
+  /** From 0 to 1, for each MIDI control that has been moved. */
+  midi?: Map<number, number>;
   wantsStats?: boolean;
 }
 

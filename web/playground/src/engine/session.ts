@@ -181,7 +181,7 @@ export class Session implements Calls {
     return isSlow ? Math.min(goal, effect.seconds) : goal;
   }
 
-  async #advance({ seek, elapsed, pointer }: FrameRequest): Promise<void> {
+  async #advance({ seek, elapsed, pointer, heard, midi }: FrameRequest): Promise<void> {
     const { scene, goal } = this.#current;
     if (seek !== undefined && seek < goal && scene.recipe.skipsPrewarm) {
       const recipe = { ...scene.recipe, skipsPrewarm: false };
@@ -192,6 +192,8 @@ export class Session implements Calls {
     if (seek !== undefined) timeline.seek(seek);
     else if (elapsed) timeline.play(elapsed);
     if (pointer && this.#camera) timeline.scene.point(pointer, this.#camera);
+    if (heard) timeline.scene.hear(heard);
+    if (midi) timeline.scene.control(midi);
     await timeline.advance(this.#drawSeconds);
   }
 

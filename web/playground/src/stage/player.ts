@@ -22,6 +22,11 @@ export interface Stats {
   drawSeconds: number;
 }
 
+export interface Microphone {
+  read(): protocol.Heard;
+  close(): void;
+}
+
 export class Player extends EventTarget {
   readonly runner = new Runner(() => this.#announce());
   readonly screen: Screen;
@@ -35,7 +40,9 @@ export class Player extends EventTarget {
   hasPicture = false;
   /** Null while the scene's own camera is used. */
   userCamera: Camera | null = null;
+  microphone: Microphone | null = null;
 
+  readonly #midi = new Map<number, number>();
   #shownCamera: Camera | null = null;
   #seek: number | undefined;
   #pointer: protocol.Pointer | undefined;
@@ -64,6 +71,11 @@ export class Player extends EventTarget {
     return !this.runner.info || (!this.#isStale && (this.#isRunning || !this.#needsFrame));
   }
 
+  /** Whether time is passing, as it does not during a pause, a scrub or a seek. */
+  get isAdvancing(): boolean {
+    return this.#isRunning && this.#seekingSince === null;
+  }
+
   get isIdle(): boolean {
     return this.#wake !== null;
   }
@@ -79,6 +91,8 @@ export class Player extends EventTarget {
   }
 
   open(source: protocol.Source): void {
+    this.#useMicrophone(null);
+    this.#midi.clear();
     this.runner.open(source);
     this.screen.show(null);
     this.userCamera = this.#shownCamera = this.stats = this.#seekingSince = null;
@@ -143,6 +157,18 @@ export class Player extends EventTarget {
     this.#touch();
   }
 
+  setMicrophone(microphone: Microphone | null): void {
+    this.#useMicrophone(microphone);
+    this.runner.refit();
+    this.#touch();
+  }
+
+  /** `share` is from 0 to 1. */
+  setMidiControl(control: number, share: number): void {
+    this.#midi.set(control, share);
+    this.#touch();
+  }
+
   /** Keeps time still, as for a scrub or a dialog, until the returned function is called. */
   hold(): () => void {
     this.#holds++;
@@ -181,6 +207,12 @@ export class Player extends EventTarget {
     return this.#isStale || this.#seekingSince !== null || isBlurred;
   }
 
+  #useMicrophone(microphone: Microphone | null): void {
+    this.microphone?.close();
+    this.microphone = microphone;
+    this.runner.isListening = microphone !== null;
+  }
+
   async #load(): Promise<void> {
     this.#isWorking = true;
     this.#widening = wideningFor(this.screen.sharpSize);
@@ -209,6 +241,8 @@ export class Player extends EventTarget {
       elapsed: isRunning ? (now - (this.#playedAt ?? now)) / 1000 : 0,
       seek: this.#seek,
       pointer: this.#pointer,
+      heard: isRunning ? this.microphone?.read() : undefined,
+      midi: this.#midi,
       wantsStats: !isRunning || now - this.#meter.since > STATS_INTERVAL,
     };
     this.#playedAt = isRunning ? now : null;

@@ -28,6 +28,7 @@ export class Runner {
   /** The loaded scene had an error while it ran. */
   hasFailed = false;
   isBusy = false;
+  isListening = false;
 
   #engine = new Engine();
   #newest: protocol.Source | null = null;
@@ -85,7 +86,7 @@ export class Runner {
     else this.retry();
   }
 
-  /** Loads the picture's version again, for a picture of another shape. */
+  /** Loads the picture's version again, for a picture of another shape or for another sound. */
   refit(): void {
     if (this.#loaded) this.#pending ??= { source: this.#loaded, mode: 'edit' };
   }
@@ -100,7 +101,14 @@ export class Runner {
 
     const { source } = this.#pending;
     const mode = this.#isOpening || !this.info ? 'open' : this.#pending.mode;
-    const request = { source, mode, backend: this.backend, isPlaying, size };
+    const request = {
+      source,
+      mode,
+      backend: this.backend,
+      isListening: this.isListening,
+      isPlaying,
+      size,
+    };
     this.#pending = null;
     this.#isOpening = false;
     const opened = this.#scenesOpened;

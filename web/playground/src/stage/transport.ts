@@ -2,6 +2,7 @@
 import { iconButton, setAttribute, setText } from '../controls.ts';
 import { el } from '../dom.ts';
 import { icon } from '../icons.ts';
+import { createInputButtons } from './inputs.ts';
 import type { Player } from './player.ts';
 
 /** The scene's `seconds`, doubled as often as it takes to hold all that was played. */
@@ -91,6 +92,7 @@ export function createTransport(
     createScrubber(player),
     time,
     loop,
+    ...createInputButtons(player),
     createBackendSwitch(player, chooseBackend),
   ];
 }

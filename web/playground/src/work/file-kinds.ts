@@ -1,7 +1,8 @@
 // Tells what a dropped file holds, and so which scene it starts.
 import type { Size } from '../engine/protocol.ts';
 import { extensionOf } from './scene.ts';
-import { cloudScene, fieldScene, imageScene, mapScene, meshScene } from './starters.ts';
+import { cloudScene, fieldScene, imageScene, mapScene, meshScene, soundScene } from './starters.ts';
+import { toWav } from './wav.ts';
 
 const HEAD_BYTES = 2 ** 16;
 const MAX_IMAGE_PIXELS = 2 ** 24; // that an emitter takes
@@ -13,6 +14,8 @@ export interface Asset {
   blob: Blob;
   /** Of an image. */
   size?: Size;
+  /** Of a sound. */
+  seconds?: number;
 }
 
 const NOT_READ: Record<string, string> = {
@@ -23,14 +26,25 @@ const NOT_READ: Record<string, string> = {
   svg: 'Save the image as PNG.',
   tmx: 'Save the map from Tiled as JSON.',
 };
+const SOUNDS = ['wav', 'mp3', 'flac', 'ogg', 'oga', 'opus', 'm4a', 'aac', 'aif', 'aiff'];
 const IMAGES = ['png', 'jpg', 'jpeg'];
 const OTHER_IMAGES = ['webp', 'avif', 'gif', 'bmp', 'ico', 'heic', 'jfif', 'jxl', 'tif', 'tiff'];
 
-/** Copies the file, which may change on disk. An image that the engine cannot use becomes a PNG. */
+/**
+ * Copies the file, which may change on disk. An image that the engine cannot use becomes a PNG, and
+ * a sound becomes a WAV.
+ */
 export async function readAsset(name: string, file: Blob): Promise<Asset> {
   const extension = extensionOf(name);
   const advice = Object.hasOwn(NOT_READ, extension) && NOT_READ[extension];
   if (advice) throw new Error(`The playground cannot read ${name}. ${advice}`);
+
+  if (SOUNDS.includes(extension)) {
+    const sound = await toWav(file).catch(() => {
+      throw new Error(`This browser cannot read the sound ${name}.`);
+    });
+    return { originalName: name, name: name.replace(/[^.]*$/, 'wav'), ...sound };
+  }
 
   const asset = { originalName: name, name, blob: new Blob([await file.arrayBuffer()]) };
   if (![...IMAGES, ...OTHER_IMAGES].includes(extension)) return asset;
@@ -85,6 +99,7 @@ async function tableScene({ name, blob }: Asset): Promise<string> {
 export async function starterFor(asset: Asset): Promise<string | null> {
   const { name, blob } = asset;
   if (asset.size) return imageScene(name);
+  if (asset.seconds !== undefined) return soundScene(name, asset.seconds);
 
   switch (extensionOf(name)) {
     case 'stl':

@@ -118,7 +118,7 @@ export async function importFiles(files: File[], currentScene: () => Scene): Pro
 
     const unknown = assets.find(({ name }) => !COMPANIONS.includes(extensionOf(name)));
     if (unknown)
-      throw new Error(`${unknown.name} is not a scene, mesh, image, point cloud or map.`);
+      throw new Error(`${unknown.name} is not a scene, mesh, image, sound, point cloud or map.`);
   }
 
   const { text, files: all } = attach(current, assets);

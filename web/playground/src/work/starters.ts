@@ -112,3 +112,45 @@ systems:
       - color_by_speed: {range: [0, ${speed * 1.5}], gradient: ["#7a1020", "#e8401c", "#ffc45a"]}
 `;
 }
+
+export const soundScene = (
+  file: string,
+  seconds: number,
+): string => `# A sound, as a ring of its spectrum that throws sparks on each beat.
+mote: 1
+audio: ${quote(file)}
+seconds: ${Math.ceil(seconds)}
+parameters:
+  spectrum: {audio: [40, 12000], bands: 24}
+  beat: {audio: [40, 200], onsets: true, release: 0.08}
+systems:
+  - name: ring
+    emit:
+      - point: {count: 30000}
+    update:
+      - kernel:
+          code: |
+            void main() {
+              float side = fract(float(id) * 0.618034) * 2.0 - 1.0;
+              float level = sqrt(spectrum[min(int(abs(side) * 24.0), 23)]);
+              float along = float(id) / 30000.0;
+              P = vec3(sin(3.1416 * side), -cos(3.1416 * side), 0) * (1.0 + along * (0.04 + 2.0 * level));
+              Cd = mix(vec4(1, 0.25, 0.05, 1), vec4(0.1, 0.4, 1, 1), abs(side)) * (1.0 - along);
+            }
+    draw:
+      - sprites: {size: 0.016}
+
+  - name: sparks
+    capacity: 40000
+    emit:
+      - sphere: {radius: 0.2, rate: "20000.0 * beat", speed: {between: [1, 4]}, spread: 180, life: 1}
+    forces:
+      - drag: {rate: 2}
+    update:
+      - color_over_life: {gradient: ["#ffd890", "#ff7820", "#a0204000"]}
+    draw:
+      - streaks: {width: 0.008}
+
+camera: {position: [0, 0, 8], target: [0, 0, 0]}
+render: {exposure: "1.5 + beat"}
+`;
