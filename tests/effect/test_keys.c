@@ -1,4 +1,4 @@
-// Eased, looping and CSV keys, and parameters that are expressions of one another.
+// Eased, looping and CSV keys, image sequences, and parameters that are expressions of one another.
 #include "mote/live.h"
 #include "support/scenes.h"
 #include "support/scratch.h"
@@ -96,11 +96,35 @@ TEST(parameters_are_expressions_of_one_another_in_any_order) {
     run_close(&run);
 }
 
+TEST(an_image_sequence_shows_the_frame_of_the_time) {
+    scratch folder;
+    scratch_open(&folder);
+    run_setup setup = {.path = scratch_path(&folder, "scene.yaml")};
+    const char *const names[] = {"f09.png", "f10.png", "f11.png", "f12.png"};
+    for (int i = 0; i < 4; i++) {
+        uint8_t greys[] = {0, (uint8_t)(51 * (i + 1))};
+        scratch_write_image(&folder, names[i],
+                            (mote_image){i < 3 ? 2 : 1, 1, MOTE_PIXEL_GRAY8, greys});
+    }
+
+#define CLIP(keys) \
+    "a: 'texelFetch(clip, ivec2(1, 0), 0).g', clip: {file: f%02d.png, fps: 2, " keys "}"
+    assert_near(value_at(CLIP("frames: [9, 11]"), 0.25, &setup), 0.2, 1e-6);
+    assert_near(value_at(CLIP("frames: [9, 11]"), 0.5, &setup), 0.4, 1e-6);
+    assert_near(value_at(CLIP("frames: [9, 11]"), 2, &setup), 0.6, 1e-6);
+    assert_near(value_at(CLIP("frames: [9, 11], loop: true"), 2, &setup), 0.4, 1e-6);
+    assert_contains(scene_error(scene(CLIP("frames: [9, 12]")), &setup).message, "f12.png");
+    assert_contains(scene_error(scene(CLIP("frames: [8, 11]")), &setup).message, "f08.png");
+    assert_contains(scene_error(scene(CLIP("loop: true")), &setup).message, "`frames");
+    scratch_close(&folder);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(eases_follow_their_formulas),
         cmocka_unit_test(a_smooth_curve_keeps_its_speed_through_a_key_and_a_loop_repeats),
         cmocka_unit_test(keys_come_from_a_file_of_any_length),
+        cmocka_unit_test(an_image_sequence_shows_the_frame_of_the_time),
         cmocka_unit_test(parameters_are_expressions_of_one_another_in_any_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -104,6 +104,11 @@ typedef struct glsl_texture {
     bool is_nearest;
     float bounds[2][3]; // the corners of the space that it fills
 
+    // Of an image sequence, whose frames follow one another in the tables; else 0.
+    int frame_count;
+    float fps;
+    bool loops;
+
     // Whether it is a system's attribute, in place of `tables`; and that system's grid, if any.
     bool is_attribute;
     const mote_grid_info *grid;

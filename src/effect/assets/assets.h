@@ -42,6 +42,13 @@ bool mote_read_mesh_asset(compiler *c, arena *memory, const file_reference *file
                           mesh_geometry *read);
 
 bool mote_digest_rows(compiler *c, const node *file, const key_rows *rows);
+bool mote_digest_texels(compiler *c, const node *file, const texels *grid);
+
+// effect/assets/image_sequence.c
+
+// For a file with `frames`. They are the layers of `all`, and `texture` gets their timing.
+bool mote_read_image_sequence(compiler *c, const file_reference *file, texels *all,
+                              glsl_texture *texture);
 
 // effect/assets/sound.c
 

@@ -36,9 +36,11 @@ bool mote_read_map_asset(compiler *c, const node *file, map_draft *draft) {
 }
 
 bool mote_read_texture_asset(compiler *c, arena *memory, const node *file, texels *grid) {
-    if (!c->assets->texture(memory, node_text(file), file->where, grid))
-        return false;
+    return c->assets->texture(memory, node_text(file), file->where, grid) &&
+           mote_digest_texels(c, file, grid);
+}
 
+bool mote_digest_texels(compiler *c, const node *file, const texels *grid) {
     uint64_t digest = add_words(1, grid->size, 3);
     for (int k = 0; k < 4; k++)
         digest = add_words(digest, grid->channels[k], (size_t)texel_count(grid));

@@ -90,14 +90,38 @@ static bool read_options(const node *options, texels *grid, glsl_texture *textur
     return true;
 }
 
+static bool read_sequence(compiler *c, const file_reference *file, const parameter_value *value,
+                          glsl_texture *texture) {
+    if (!mote_node_get(file->options, "frames") || value->type->rows == 3 ||
+        mote_node_get(file->options, "tool"))
+        return FAIL_AT(
+            c->error, file->options->where,
+            "an image sequence is a sampler2D with `frames: [FIRST, LAST]`, and no `tool`");
+
+    texels all;
+    bool is_srgb = false;
+    bool is_read = mote_read_image_sequence(c, file, &all, texture) &&
+                   mote_add_texel_tables(c, &all, texture) &&
+                   read_options(file->options, &all, texture, &is_srgb, c->error);
+    texture->size[2] = 1;
+    return is_read;
+}
+
 bool mote_read_texture_value(compiler *c, const node *given, parameter_value *value) {
-    static const char *const keys[] = {"file",   "filter", "wrap", "encoding",
-                                       "bounds", "tool",   NULL};
+    static const char *const keys[] = {"file", "filter", "wrap", "encoding", "bounds",
+                                       "tool", "frames", "fps",  "loop",     NULL};
     file_reference file;
     texels grid;
     glsl_texture *texture = NEW(c->scratch, glsl_texture);
-    if (!texture || !mote_read_file_reference(c, given, keys, &file) ||
-        !mote_read_texture_asset(c, c->memory, file.name, &grid))
+    if (!texture || !mote_read_file_reference(c, given, keys, &file))
+        return false;
+
+    value->kind = VALUE_TEXTURE;
+    value->texture = texture;
+    if (mote_node_get(file.options, "frames") || mote_node_get(file.options, "fps") ||
+        mote_node_get(file.options, "loop"))
+        return read_sequence(c, &file, value, texture);
+    if (!mote_read_texture_asset(c, c->memory, file.name, &grid))
         return false;
 
     // A sampler2D has no space to convert to.
@@ -108,8 +132,6 @@ bool mote_read_texture_value(compiler *c, const node *given, parameter_value *va
         return FAIL_AT(c->error, file.name->where,
                        "this field is %d cells deep, so it needs a sampler3D", grid.size[2]);
 
-    value->kind = VALUE_TEXTURE;
-    value->texture = texture;
     replaceable image = {.kind = REPLACEABLE_SAMPLER, .size = {grid.size[0], grid.size[1]}};
     if (!mote_add_texel_tables(c, &grid, texture) ||
         !read_options(file.options, &grid, texture, &image.is_srgb, c->error))

@@ -76,6 +76,23 @@ static void lower_fetch_float(lowering *l, ir_value *const *arguments, ir_value 
                                    (uint32_t)sampler_of(l, arguments), *arguments[1]);
 }
 
+// The first texel of the frame that shows now. A time that rounding leaves just short of a frame's
+// start counts as in it.
+static ir_value frame_start(const lowering *l, const glsl_texture *texture) {
+    ir_builder *ir = l->ir;
+    ir_value count = ir_float(ir, (float)texture->frame_count);
+    ir_value time = ir_binary(ir, IR_ADD, l->host->time_high, l->host->time_low);
+    ir_value frame = ir_multiply_add(ir, time, ir_float(ir, texture->fps), ir_float(ir, 0.01f));
+    if (texture->loops)
+        frame = ir_binary(ir, IR_MULTIPLY, count,
+                          ir_unary(ir, IR_FRACT, ir_binary(ir, IR_DIVIDE, frame, count)));
+
+    frame = ir_binary(ir, IR_MIN, ir_binary(ir, IR_MAX, frame, ir_float(ir, 0)),
+                      ir_float(ir, (float)texture->frame_count - 1));
+    return ir_binary(ir, IR_INT_MULTIPLY, ir_unary(ir, IR_FLOAT_TO_INT, frame),
+                     ir_int(ir, (uint32_t)(texture->size[0] * texture->size[1])));
+}
+
 static void lower_texel(lowering *l, ir_value *const *arguments, ir_value *result) {
     const glsl_texture *texture = l->host->texture(l->host, sampler_of(l, arguments));
     if (texture->is_attribute) {
@@ -83,9 +100,12 @@ static void lower_texel(lowering *l, ir_value *const *arguments, ir_value *resul
         return;
     }
 
+    ir_value index = *arguments[1];
+    if (texture->frame_count > 0)
+        index = ir_binary(l->ir, IR_INT_ADD, index, frame_start(l, texture));
     for (int i = 0; i < 4; i++)
         result[i] = mote_ir_with_operand(l->ir, IR_FETCH, SCALAR_FLOAT,
-                                         (uint32_t)texture->tables[i], *arguments[1]);
+                                         (uint32_t)texture->tables[i], index);
 }
 
 static void lower_size(lowering *l, ir_value *const *arguments, ir_value *result) {
