@@ -161,7 +161,8 @@ static bool allocate_parts(mote_sim *sim, system_state *state) {
     // A grid will fill all its columns. Once they are touched, the next sim is told what is left.
     if (rows && system->info.grid)
         memset(rows, 0,
-               words_of_rows(sim, system, room_on_host(sim, state->capacity)) * sizeof *rows);
+               (size_t)words_of_rows(sim, system, room_on_host(sim, state->capacity)) *
+                   sizeof *rows);
     if (rows)
         move_rows(sim, state, rows, 0);
 
