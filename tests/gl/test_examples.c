@@ -21,6 +21,9 @@
 // emitters are enough for a tree.
 #define MAX_BODIES 641
 
+// Of an emitter in a scene whose kernels loop over neighbours.
+#define MAX_SEARCHERS 2003
+
 // Each example must come to have a system that spans more work groups than this.
 #define MIN_GROUPS 4
 
@@ -70,7 +73,8 @@ static text_buffer read_at_most(const char *path, double limit) {
                                   {"columns: ", 0, 0, 55},
                                   {"rows: ", 0, 0, 37},
                                   {"subdivide: ", 0, 0, 4},
-                                  {GRID_CELLS, 0, 0, 7000},
+                                  {GRID_CELLS, 0, 0, 1500},
+                                  {GAS_CYCLES, 0, 0, 1},
                                   {"prewarm: ", 0, 0, 0.04},
                                   {0}};
     return read_resized(path, sizes);
@@ -216,9 +220,9 @@ static void check_scene(const char *path) {
         return;
     }
 
-    if (has_bodies || has_grid) {
+    if (has_bodies || has_grid || strstr(text.bytes, "neighbours(")) {
         free(text.bytes);
-        text = read_at_most(path, MAX_BODIES);
+        text = read_at_most(path, has_bodies || has_grid ? MAX_BODIES : MAX_SEARCHERS);
     }
     print_message("%s\n", strrchr(path, '/') ? strrchr(path, '/') + 1 : path);
 

@@ -14,11 +14,9 @@ static char *append_cells(text_buffer *text, char *at, double most) {
         cells[count] = strtol(at + (count > 0), &at, 10);
     while (++count < 3 && *at == ',');
 
-    while ((double)(cells[0] * cells[1] * cells[2]) > most)
-        for (int k = 0; k < count; k++)
-            cells[k] = DIVIDE_UP(cells[k], 2);
+    double scale = fmin(pow(most / (double)(cells[0] * cells[1] * cells[2]), 1.0 / count), 1);
     for (int k = 0; k < count; k++)
-        append(text, "%s%ld", k > 0 ? ", " : GRID_CELLS, cells[k]);
+        append(text, "%s%ld", k > 0 ? ", " : GRID_CELLS, MAX((long)(scale * (double)cells[k]), 1));
     return at;
 }
 
@@ -31,6 +29,10 @@ static char *append_resized(text_buffer *text, char *at, const number_range *ran
             continue;
         if (same_text(range->key, GRID_CELLS))
             return append_cells(text, at + length, range->most);
+        if (same_text(range->key, GAS_CYCLES)) {
+            append(text, GAS_CYCLES "cycles: %g, ", range->most);
+            return at + length;
+        }
 
         double value = strtod(at + length, &end);
         if (end > at + length && value >= range->from) {
@@ -68,7 +70,8 @@ void for_each_example(int stride, void (*visit)(const char *path, const char *te
                                          {"spacing: ", 0, 0.1, INFINITY},
                                          {"columns: ", 0, 0, 31},
                                          {"rows: ", 0, 0, 21},
-                                         {GRID_CELLS, 0, 0, 2500},
+                                         {GRID_CELLS, 0, 0, 1200},
+                                         {GAS_CYCLES, 0, 0, 1},
                                          {0}};
     glob_t found;
     require(glob(PROJECT_ROOT "/examples/*.yaml", 0, NULL, &found) == 0);

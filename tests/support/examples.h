@@ -11,8 +11,12 @@ typedef struct number_range {
     double from, least, most;
 } number_range;
 
-// With this key, a grid is halved along every axis until it has at most `most` cells.
+// With this key, a grid shrinks alike along every axis to at most `most` cells.
 #define GRID_CELLS "grid: {cells: ["
+
+// With this one, a gas takes `most` multigrid cycles, each of which has dozens of passes to
+// compile.
+#define GAS_CYCLES "gas: {"
 
 // A scene's text with those changes. The last range has no key.
 text_buffer read_resized(const char *path, const number_range *ranges);
