@@ -47,6 +47,57 @@ TEST(a_door_a_little_wider_than_a_person_never_jams) {
     }
 }
 
+TEST(agents_with_many_destinations_share_a_narrow_door) {
+    world w;
+    world_open(&w, 60, 30);
+    world_paint(&w, 25, 0, 1, 30, 0);
+    world_paint(&w, 25, 14, 1, 3, 1);
+    w.desc.cell = 0.2f;
+    w.desc.radius = 0.25f;
+    w.desc.speed = 2;
+    w.desc.max_density = 5.4f;
+    w.desc.contacts = true;
+    world_start(&w);
+    world_scatter(&w, 25, (mote_vec2){0.5f, 0.5f}, (mote_vec2){4.5f, 5.5f}, 0);
+    for (int i = 0; i < 25; i++)
+        world_order(&w, &w.view->agents[i], 1,
+                    order_to(7 + (float)(i % 5), 0.8f + 0.2f * (float)(i - i % 5)));
+    world_await(&w, 25, 40);
+    world_close(&w);
+}
+
+// One stream's exit is much the nearer.
+TEST(neither_of_two_crossing_streams_sweeps_the_other_aside) {
+    world w;
+    open_with_two_groups(&w, 90, 30, 0.3f);
+    w.desc.contacts = true;
+    world_start(&w);
+    mote_goal ends[] = {goal_at(90, 15, 1), goal_at(20, 30, 1)};
+    ends[0].extent.y = 30;
+    ends[1].extent.x = 40;
+    for (int i = 0; i < 2; i++) {
+        ends[i].group = i;
+        ends[i].exit = true;
+    }
+    world_set_goals(&w, ends, 2);
+
+    for (int step = 0; step < 300; step++) {
+        world_scatter(&w, 1, (mote_vec2){5, 10}, (mote_vec2){7, 20}, 0);
+        world_scatter(&w, 1, (mote_vec2){15, 0}, (mote_vec2){25, 2}, 1);
+        world_run(&w, 3 * STEP);
+    }
+
+    float drift = 0, count = 0;
+    for (int i = 0; i < w.view->count; i++)
+        if (w.view->groups[i] == 0 && w.view->x[i] > 30) {
+            drift += w.view->y[i] - 15;
+            count++;
+        }
+    print_message("drift %.2f m\n", drift / count);
+    assert_between(drift / count, -2, 2);
+    world_close(&w);
+}
+
 // Alone, it takes 8.3 s.
 TEST(one_agent_gets_past_a_resting_crowd) {
     for (int i = 0; i < 5; i++) {
@@ -272,6 +323,8 @@ TEST(a_radius_is_an_agents_own) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_door_a_little_wider_than_a_person_never_jams),
+        cmocka_unit_test(agents_with_many_destinations_share_a_narrow_door),
+        cmocka_unit_test(neither_of_two_crossing_streams_sweeps_the_other_aside),
         cmocka_unit_test(one_agent_gets_past_a_resting_crowd),
         cmocka_unit_test(a_shallow_crowd_comes_to_rest),
         cmocka_unit_test(one_rank_of_heavy_agents_holds_a_corridor),

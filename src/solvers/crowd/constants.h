@@ -63,6 +63,12 @@
 #define GIVING_WAY 0.05f
 #define PEER_MASS_RATIO 4.0f // beyond this, mass alone decides
 
+// Between parties that would let one stream sweep another aside. So there it holds only for an
+// agent with this bit in its party: one at a wall, where arches stand; one who is let through; or
+// one with more than NO_HURRY metres to go.
+#define ALWAYS_RANKED 0x80000000u
+#define NO_HURRY 1e8f
+
 // Unless `acceleration` is set, an agent who was knocked off balance slides to a halt at this rate,
 // in m/s^2, whatever its walking speed.
 #define KNOCK_BRAKING 32.0f

@@ -63,7 +63,7 @@ typedef struct crowd_solver {
     float *discs;                   // x and y at the end of the substep, radius and mass
     float *motions;                 // with barriers: x, y, vx and vy now
     float *ranks;                   // one for each disc: the lower has right of way
-    uint32_t *parties;              // one for each disc, with barriers
+    uint32_t *parties;              // one for each disc
     float *contact_vx, *contact_vy; // by row, in m/s
 
     // If set, called before each substep to update the agents' wishes.

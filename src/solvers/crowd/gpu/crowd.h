@@ -4,7 +4,7 @@
 #include "device/device.h"
 #include "solvers/crowd/solver.h"
 
-#define DISC_WORDS 10 // see crowd_discs.glsl
+#define DISC_WORDS 11 // see crowd_discs.glsl
 
 // The state of the current substep, which the device computes and the CPU does not read back.
 typedef struct crowd_progress {

@@ -38,8 +38,11 @@ void gather(uint index) {
         store_float(discs, DISC_WORDS * index + i, disc[i]);
         store_float(discs, DISC_WORDS * index + 4u + i, motion[i]);
     }
-    store_float(discs, DISC_WORDS * index + 8u, rank_of(row));
+    float rank = rank_of(row);
+    uint word = word_at(group_of(row), locate(load_vec2(P, row)).cell);
+    store_float(discs, DISC_WORDS * index + 8u, rank);
     store_float(discs, DISC_WORDS * index + 9u, float(party_of(group_of(row))));
+    store(discs, DISC_WORDS * index + 10u, uint(rank == -1.0 || (word & WALLS_AROUND) != 0u));
     store(places, row, index);
 }
 
@@ -98,7 +101,9 @@ vec2 separate(int self) {
             float gap = length(apart);
             if (gap < reach && other != self) {
                 vec2 weights = vec2(own.w, disc.w);
-                if (max(own.w, disc.w) < min(own.w, disc.w) * PEER_MASS_RATIO)
+                bool is_ranked = party_at(other) == party_at(self) || is_always_ranked(other) ||
+                                 is_always_ranked(self);
+                if (is_ranked && max(own.w, disc.w) < min(own.w, disc.w) * PEER_MASS_RATIO)
                     weights *= vec2(rank_at(other) < rank_at(self) ? GIVING_WAY : 1.0,
                                     rank_at(self) < rank_at(other) ? GIVING_WAY : 1.0);
                 sum += apart * ratio((reach - gap) * weights.y, gap * (weights.x + weights.y));

@@ -15,6 +15,10 @@ float party_at(int disc) {
     return load_float(discs, DISC_WORDS * uint(disc) + 9u);
 }
 
+bool is_always_ranked(int disc) {
+    return load(discs, DISC_WORDS * uint(disc) + 10u) != 0u;
+}
+
 ivec2 bin_counts() {
     return ivec2(now_int(NOW_BIN_COUNTS), now_int(NOW_BIN_COUNTS + 1u));
 }

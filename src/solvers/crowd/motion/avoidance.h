@@ -17,6 +17,10 @@ FORCE_INLINE body body_of(const crowd_solver *solver, vint disc) {
     return (body){{motion[0], motion[1]}, {motion[2], motion[3]}, shape[2], shape[3]};
 }
 
+FORCE_INLINE vint party_at(const crowd_solver *solver, vint disc) {
+    return vi_and(vi_gather(solver->parties, disc), vi_set(~ALWAYS_RANKED));
+}
+
 // Without contacts, only the immovable are solid.
 FORCE_INLINE vint is_wall_to(const crowd_solver *solver, body own, body other) {
     vfloat least = vf_max(vf_mul(own.mass, vf_set(BARRIER_MASS_RATIO)),
@@ -32,7 +36,7 @@ FORCE_INLINE vpoint anticipate(const crowd_solver *solver, vint self, vpoint wan
     vfloat sight = vf_min(vf_mul(vf_add(speed, speed), horizon), vf_set(sight_limit(solver)));
     nearby around = find_nearby(solver, self, own.position, vf_add(own.radius, sight));
 
-    vint party = vi_gather(solver->parties, self);
+    vint party = party_at(solver, self);
 
     vpoint velocity = wanted;
     for (vint disc; next_nearby(&around, &disc);) {
@@ -54,7 +58,7 @@ FORCE_INLINE vpoint anticipate(const crowd_solver *solver, vint self, vpoint wan
 
         // Or else the last to come would circle their own crowd for ever.
         vint queues =
-            vi_and(vi_equal(vi_gather(solver->parties, disc), party),
+            vi_and(vi_equal(party_at(solver, disc), party),
                    vf_less(vp_length(other.velocity), vf_mul(speed, vf_set(QUEUEING_PACE))));
         threatens = vi_and_not(threatens, vi_and_not(queues, is_wall_to(solver, own, other)));
 

@@ -4,6 +4,8 @@
 #include "solvers/crowd/motion/steering.h"
 #include "solvers/crowd/solver.h"
 
+#define LET_THROUGH (-1.0f) // a rank
+
 // At most this many discs are too wide for the bins. Every agent is tested against each of them.
 #define MAX_WIDE_DISCS 32
 
@@ -61,16 +63,14 @@ static void predict_chunk(void *job, int chunk, int worker) {
 }
 
 // The metres that an agent has still to go. One who is passing through another party comes first.
-static float rank_of(const crowd_solver *solver, const vmap *measures, int row) {
+static float rank_of(const crowd_solver *solver, int row, int group, vlocation spot) {
     const agent_columns *agents = &solver->now.agents;
-    int group = group_of(agents, row, solver->map.group_count);
-    vlocation spot = locate(measures, vp_load(agents->x, agents->y, row));
     const census *tally = &solver->tally;
     if (tally->is_taken) {
         int32_t block = (int32_t)census_block(tally, spot.point);
         vint count = census_count_of(tally, party_of(tally, agents, row, group));
         if (census_belonging(tally, &block, count) < 0.5f)
-            return -1;
+            return LET_THROUGH;
     }
     if (agents->order && agents->order[row])
         return agents->remaining[row];
@@ -95,12 +95,17 @@ static void make_discs(void *job, int chunk, int worker) {
         disc[1] = solver->contact_vy[row];
         disc[2] = radius_of(solver, agents, row);
         disc[3] = agents->mass ? load_mass(agents->mass + row) : 1;
-        solver->ranks[i] = rank_of(solver, &measures, row);
+
+        int group = group_of(agents, row, solver->map.group_count);
+        vlocation spot = locate(&measures, vp_load(agents->x, agents->y, row));
+        float rank = solver->ranks[i] = rank_of(solver, row, group, spot);
+        bool is_at_wall = group_words(&solver->map, group)[spot.cell] & WALLS_AROUND;
+        solver->parties[i] = party_of(&solver->tally, agents, row, group) & ~ALWAYS_RANKED;
+        solver->parties[i] |=
+            is_at_wall || rank == LET_THROUGH || rank > NO_HURRY ? ALWAYS_RANKED : 0;
         if (solver->now.has_barriers) {
             float motion[] = {agents->x[row], agents->y[row], agents->vx[row], agents->vy[row]};
             memcpy(solver->motions + 4 * i, motion, sizeof motion);
-            solver->parties[i] = party_of(&solver->tally, agents, row,
-                                          group_of(agents, row, solver->map.group_count));
             solver->grid.keys[row] = i;
         }
     }

@@ -39,7 +39,7 @@ FORCE_INLINE neighbourhood find_neighbourhood(const bins *grid, vpoint centre, v
 }
 
 typedef struct contact_sum {
-    vint self;
+    vint self, party;
     vpoint centre;
     vfloat radius, mass, rank, scale;
     vpoint move;
@@ -64,6 +64,12 @@ FORCE_INLINE void touch(const crowd_solver *solver, contact_sum *sum, vint other
     vfloat rank = vf_from_bits(vi_gather(solver->ranks, other));
     vint are_peers = vf_less(vf_max(sum->mass, disc[3]),
                              vf_mul(vf_min(sum->mass, disc[3]), vf_set(PEER_MASS_RATIO)));
+    if (solver->tally.is_taken) {
+        vint party = vi_gather(solver->parties, other);
+        vint is_ranked = vi_less(vi_or(party, sum->party), vi_set(0)); // by the top bit
+        are_peers = vi_and(are_peers, vi_or(is_ranked, vi_equal(party, sum->party)));
+    }
+
     vfloat less = vf_set(GIVING_WAY);
     vfloat own =
         vf_select(vi_and(are_peers, vf_less(rank, sum->rank)), vf_mul(sum->mass, less), sum->mass);
@@ -81,6 +87,7 @@ FORCE_INLINE vpoint separate(const crowd_solver *solver, vint self, vint most) {
     gather_quads_of(solver->discs, self, own);
     vpoint centre = {own[0], own[1]};
     contact_sum sum = {self,
+                       vi_gather(solver->parties, self),
                        centre,
                        own[2],
                        own[3],

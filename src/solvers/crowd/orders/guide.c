@@ -161,8 +161,8 @@ static mote_vec2 walk(walker *w, float seconds) {
                                             : follow_route(w, w->duty & DUTY_CLOSING ? place : end);
 
     // Those who keep a place give way to all who are marching, and to those further from theirs.
-    crowd->orders.remaining[w->row] =
-        w->duty & DUTY_MARCHING ? mote_vec2_distance(w->position, end) : 1e12f / (1 + left);
+    crowd->orders.remaining[w->row] = w->duty & DUTY_MARCHING ? mote_vec2_distance(w->position, end)
+                                                              : NO_HURRY * (2 + 1 / (1 + left));
 
     float cell = crowd->solver->map.cell;
     if (seconds > 0 && w->duty & DUTY_MARCHING && w->duty & DUTY_CLOSING) {
