@@ -8,7 +8,7 @@
 #define ENDS_WITH(type, pointer)                                             \
     _Static_assert(sizeof(type) == offsetof(type, pointer) + sizeof(void *), \
                    "pass the new fields of " #type " on the tape too")
-ENDS_WITH(asset_reader, mesh);
+ENDS_WITH(asset_reader, sound);
 ENDS_WITH(mesh_geometry, uvs[1]);
 
 static FILE *tape;
@@ -157,6 +157,37 @@ static bool transfer_mesh(arena *memory, const char *name, source_location where
     return true;
 }
 
+static void transfer_rows(arena *memory, key_rows *rows) {
+    bool has_names = rows->names != NULL;
+    TRANSFER(has_names);
+    TRANSFER(rows->row_count);
+    TRANSFER(rows->column_count);
+    rows->values =
+        transfer_array(memory, rows->values, (size_t)rows->row_count * rows->column_count, 4);
+    if (has_names)
+        rows->names = allocate_if_playing(memory, rows->names, rows->column_count, sizeof(char *));
+    for (int i = 0; has_names && i < rows->column_count; i++)
+        rows->names[i] = transfer_text(memory, rows->names[i]);
+}
+
+static bool transfer_keys(arena *memory, const char *name, source_location where, key_rows *rows) {
+    if (files && !files->keys(memory, name, where, rows))
+        return false;
+
+    transfer_rows(memory, rows);
+    return true;
+}
+
+static const char *transfer_sound(arena *memory, const char *name, source_location where,
+                                  const sound_band *bands, int band_count, key_rows *levels) {
+    const char *path = files ? files->sound(memory, name, where, bands, band_count, levels) : NULL;
+    if (files && !path)
+        return NULL;
+
+    transfer_rows(memory, levels);
+    return transfer_text(memory, path);
+}
+
 mote_effect *tape_compile(mote_context *context, arena *memory, node *scene, const char **name) {
     static const asset_reader assets = {
         .text = transfer_text_file,
@@ -164,6 +195,8 @@ mote_effect *tape_compile(mote_context *context, arena *memory, node *scene, con
         .map = transfer_map,
         .texture = transfer_texture,
         .mesh = transfer_mesh,
+        .keys = transfer_keys,
+        .sound = transfer_sound,
     };
 
     scene_source.name = *name = transfer_text(memory, *name);
