@@ -103,6 +103,13 @@ pictures() {
     check "the picture has its size" test "$(video_facts a.png)" = 64,48,1
     check "the MP4 has every frame" test "$(video_facts a.mp4)" = 64,48,5
     check "the GIF has every frame" test "$(video_facts a.gif)" = 64,48,5
+
+    # The tone starts at 0.2 s, which the video's fifth frame shows, 0.16 s after its first.
+    ffmpeg -v error -f lavfi -i 'aevalsrc=cos(500*t)*gte(t\,0.2):d=1' tone.wav
+    mote 0 run "$root/examples/fountain.yaml" --seconds 0.4 --fps 25 --size 16x16 \
+        --set audio=tone.wav -o tone.mp4
+    ffmpeg -nostdin -i tone.mp4 -af silencedetect=n=0.3:d=0.1 -f null - 2>heard
+    check "the MP4 has the sound in step" grep -qE 'silence_end: 0\.(16|159)' heard
 }
 
 systems() {

@@ -132,6 +132,19 @@ TEST(faults_are_named) {
                     "no sound");
 }
 
+static bool load_with_sound(void) {
+    mote_effect *effect =
+        mote_effect_load(recorder.context, scratch_path(&folder, "scene.yaml"), NULL, &error);
+    mote_effect_destroy(effect);
+    return effect != NULL;
+}
+
+TEST(survives_every_refused_allocation) {
+    write_wav(drums);
+    scratch_write(&folder, "scene.yaml", scene("beat.wav", "{audio: [20, 150]}", "band"));
+    refuse_each_allocation(load_with_sound);
+}
+
 TEST(a_video_has_the_sound_from_its_start) {
     const mote_sound *sound = mote_sound_load(recorder.context, write_wav(drums), &error);
     require_ok(sound, error);
@@ -166,6 +179,7 @@ int main(void) {
         FILE_TEST(each_beat_is_one_onset),
         FILE_TEST(live_sound_sets_a_constant),
         FILE_TEST(faults_are_named),
+        FILE_TEST(survives_every_refused_allocation),
         FILE_TEST(a_video_has_the_sound_from_its_start),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
