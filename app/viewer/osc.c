@@ -57,7 +57,7 @@ static void take_message(viewer *v, char *bytes, size_t size) {
     bool is_known = false;
     for (int i = 0; i < v->scene.controls.count; i++) {
         control *c = &v->scene.controls.items[i];
-        double values[MAX_COMPONENTS];
+        double values[MAX_COMPONENTS] = {0};
         if (!c->parameter->osc[0] || strcmp(c->parameter->osc, bytes) != 0)
             continue;
 

@@ -46,8 +46,8 @@ void open_sound(viewer *v) {
         return;
     }
 
-    sound->device = path ? open_device(false, sound->file->rate, sound->file->channels)
-                         : open_device(true, MICROPHONE_RATE, 1);
+    sound->device = sound->file ? open_device(false, sound->file->rate, sound->file->channels)
+                                : open_device(true, MICROPHONE_RATE, 1);
     if (!sound->device)
         notify(v, "No %s: %s", path ? "sound" : "microphone", SDL_GetError());
 }

@@ -16,7 +16,7 @@ static bool read_number(span cell, char separator, float *number) {
         return false;
 
     for (size_t i = 0; i < length; i++)
-        digits[i] = cell.start[i] == ',' && separator != ',' ? '.' : cell.start[i];
+        digits[i] = (char)(cell.start[i] == ',' && separator != ',' ? '.' : cell.start[i]);
     return mote_scan_float(digits, digits + length, number) == length && isfinite(*number);
 }
 
@@ -37,7 +37,8 @@ bool mote_read_key_file(arena *memory, const source *text, key_rows *rows) {
     mote_error *error = memory->error;
     const char *first = text->text + strspn(text->text, " \n");
     char mark = first[strcspn(first, ";\t\n")];
-    csv_cursor cursor = {.at = text->text, .separator = mark == ';' || mark == '\t' ? mark : ','};
+    csv_cursor cursor = {.at = text->text,
+                         .separator = (char)(mark == ';' || mark == '\t' ? mark : ',')};
     LIST(float) values = {0};
     span cells[MAX_COLUMNS];
     *rows = (key_rows){0};
@@ -63,7 +64,7 @@ bool mote_read_key_file(arena *memory, const source *text, key_rows *rows) {
             if (!read_number(cells[k], cursor.separator, &number))
                 return FAIL_AT(error, place_of(text, cells[k].start),
                                "expected a number, not \"%.*s\"", SPAN_ARGUMENTS(cells[k]));
-            if (k == 0 && rows->row_count > 0 && number < values.items[values.count - count])
+            if (k == 0 && values.items && number < values.items[values.count - count])
                 return FAIL_AT(error, where,
                                "keys must be in order, and this one is earlier than the last");
             if (!PUSH(memory, values, number))
