@@ -135,6 +135,7 @@ static bool draw_effects(screen *s, mote_world *world, mote_error *error) {
     const mote_world_frame *frame = mote_world_draw(world, &quads, error);
     for (int i = 0; frame && i < frame->batch_count; i++)
         draw_batch(s, world, frame->batches[i], vertices);
+    s->quads = frame ? frame->quad_count : 0;
     return frame != NULL;
 }
 

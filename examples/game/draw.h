@@ -15,6 +15,7 @@ typedef struct screen {
     SDL_Renderer *renderer;
     SDL_Texture *ball;
     SDL_Texture *textures[MAX_TEXTURES]; // of the effects
+    int quads;                           // that the effects had in the last frame
 } screen;
 
 // `selection` is in pixels, and may be NULL.

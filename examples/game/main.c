@@ -125,8 +125,8 @@ int main(int count, char **arguments) {
               (is_demo ? run_demo(&s, &g, strtol(arguments[2], NULL, 10), arguments[3], &error)
                        : play(window, &s, &g, &error));
     if (ok)
-        printf("%d kills, %d agents left, hash %016llx\n", g.now.kills, g.agents->count,
-               (unsigned long long)mote_crowd_hash(g.crowd));
+        printf("%d kills, %d agents left, %d sparks, hash %016llx\n", g.now.kills, g.agents->count,
+               s.quads, (unsigned long long)mote_crowd_hash(g.crowd));
 
     int status = ok ? 0 : fail(&error);
     game_close(&g);

@@ -9,6 +9,7 @@ BEGIN {
           "mote_gl_points mote_gl_renderer_info mote_grid_info mote_kernel_block", names)
     for (i in names)
         library_made[names[i]] = 1
+    is_single["mote_system_info.grid"] = 1
 }
 
 function broken(message) {
@@ -21,16 +22,18 @@ function owner_of(field) {
 }
 
 # Follows the pointers in a struct that the library makes. Those that lead to structs are arrays,
-# and `top` must give their strides. A vector is just floats, and needs none.
+# unless they are listed as single, and `top` must give their strides. A vector is just floats, and
+# needs none. Nor does a kernel's block: only generated C reads that, and its elements never change.
 function check_arrays(owner, top,    field, element, stride) {
     for (field in points_to) {
         element = points_to[field]
-        if (owner_of(field) != owner || !(("size " element) in now) || element ~ /^mote_vec[234]$/)
+        if (owner_of(field) != owner || !(("size " element) in now) || element ~ /^mote_vec[234]$/ ||
+            field in is_single)
             continue
 
         frozen[element] = field " is an array of it"
         stride = top "." substr(element, length("mote_") + 1) "_stride"
-        if (!(("field " stride) in now))
+        if (!(("field " stride) in now) && top != "mote_kernel_block")
             broken(field " is an array of structs, but there is no " stride)
         if (!visited[top, element]++)
             check_arrays(element, top)

@@ -88,6 +88,7 @@ for page in README.md docs/*.md; do
     mkdir -p "$folder/cache" "$folder/frames"
     cp examples/fountain.yaml "$folder/last.yaml"
     grep -qx 'mote new fountain' "$page" || cp examples/fountain.yaml "$folder"
+    ! grep -q song.wav "$page" || ffmpeg -nostdin -v error -f lavfi -i sine=d=1 "$folder/song.wav"
     while read -r line task; do
         (cd "$folder" && PATH=$tools:$PATH bash -c "$task" </dev/null >"$tools/said" 2>&1)
         tally $? "$page:$line: $task: $(cat "$tools/said")"
