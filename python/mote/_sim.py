@@ -47,6 +47,7 @@ class Totals(NamedTuple):
     non_finite: int
     relocated: int
     dropped_events: int
+    saturated: int  # scattered values that were too large, or not numbers
     saturated: int
 
 
