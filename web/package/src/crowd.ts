@@ -213,8 +213,7 @@ export class Crowd extends Resource {
 
   /** Gives an order to a selection, whose agents then ignore their groups' goals. */
   order(agents: Iterable<Agent>, order: Order): void {
-    const known = ['kind', 'position', 'waypoints', 'spacing', 'velocity'];
-    checkOptions<Record<string, unknown>>(order, known);
+    checkOptions(order, ['kind', 'position', 'waypoints', 'spacing', 'velocity']);
     const { c, heap } = this.engine;
     const handles = [...agents].map((agent) => this.#handle(agent));
     const { waypoints = [], ...fields } = order;
