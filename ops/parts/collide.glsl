@@ -51,6 +51,10 @@ float shareOfSlices(int count) {
     return float(count) / float(slices);
 }
 
+float shareLeft() {
+    return slices > 1 ? shareOfSlices(slicesLeft) : 0.0;
+}
+
 float sliceSpan() {
     return span() * shareOfSlices(1);
 }
@@ -67,7 +71,7 @@ void offer(int k, Probe probe, inout Hit first, inout float order) {
 }
 
 Hit findHit(int round) {
-    Probe probe = Probe(began, P, 0.0, shareOfSlices(slicesLeft + 1), shareOfSlices(slicesLeft), round);
+    Probe probe = Probe(began, P, 0.0, slices > 1 ? shareOfSlices(slicesLeft + 1) : 1.0, shareLeft(), round);
     Hit first;
     float order;
 #define OFFER(k) offer(k, probe, first, order);
@@ -94,7 +98,7 @@ void describe(int k, int source, inout Contact c) {
     c.bounce = listsBounce[k] ? floatAt(record, RECORD_BOUNCE) : bounce[k];
     c.friction = listsFriction[k] ? floatAt(record, RECORD_FRICTION) : friction[k];
 
-    float left = shareOfSlices(slicesLeft);
+    float left = shareLeft();
     c.spot = contactPoint(c);
     if (response[k] == STICK && slices > 1 && moves(k, c.touch.record))
         c.spot = carriedOver(sourceMotion(k, c.touch.record), c.spot, shareOfMotion(k, left));
@@ -251,7 +255,7 @@ void collideInSlice(bool isPeeled) {
 void collideInSlices() {
     vec3 entering = vel;
     vec3 goal = P;
-    slices = neededSlices;
+    slices = isGeneral ? neededSlices : 1;
     for (slicesLeft = slices - 1; slicesLeft >= 0 && !hasHalted; slicesLeft--) {
         if (slices > 1) {
             began = slicesLeft < slices - 1 ? P : began;
@@ -278,7 +282,7 @@ void main() {
     began = beginning();
 
     // Where there is little to do, slices would double the time, so there is code without them too.
-    if ((isShort || isSettledAtOnce) && neededSlices == 1)
+    if ((isShort || isSettledAtOnce) && (!isGeneral || neededSlices == 1))
         collideInSlice(isShort);
     else
         collideInSlices();

@@ -11,6 +11,7 @@
 #include "parts/records.glsl"
 
 uniform float wholeDt;
+uniform bool isGeneral;   // false only if no collider turns fast or changes size in this substep
 uniform int neededSlices; // 1 unless a collider turns fast in this substep
 
 uniform int kind[SOURCES];
@@ -33,6 +34,7 @@ uniform bool contains[SOURCES];
 uniform vec3 size[SOURCES];
 uniform float thickness[SOURCES];
 uniform int field[SOURCES];
+uniform int earlierField[SOURCES]; // of a formula that changes with time; else NO_DATA
 uniform int tree[SOURCES];
 uniform float side[SOURCES];
 uniform vec3 position[SOURCES];
@@ -80,7 +82,7 @@ Motion ownMotion(int k) {
 
     mat3 axes = orientation(now);
     mat3 turning = transpose(orientation(earlier) * inverse(axes));
-    vec3 growth = growthOf(kind[k], earlierSize[k], size[k]);
+    vec3 growth = isGeneral ? growthOf(kind[k], earlierSize[k], size[k]) : vec3(1.0);
     for (int i = 0; i < 3; i++)
         turning[i] = growth == vec3(1.0) ? turning[i] : stretched(axes, growth, turning[i]);
     return Motion(position[k], earlierPosition[k], now != earlier || growth != vec3(1.0), turning,
@@ -113,16 +115,49 @@ float shareOfMotion(int k, float share) {
 }
 
 // While `left` of the point's substep is still to come.
-vec3 surfaceVelocity(int k, int index, vec3 at, float left) {
+vec3 poseVelocity(int k, int index, vec3 at, float left) {
     if (!moves(k, index))
         return vec3(0.0);
 
     Motion motion = sourceMotion(k, index);
     vec3 arm = at - motion.position;
-    vec3 turned = motion.turns ? arm - inverse(motion.turning) * arm : vec3(0.0);
+    vec3 turned = vec3(0.0);
+    if (motion.turns)
+        turned = arm - (isGeneral ? inverse(motion.turning) * arm : arm * motion.turning);
     if (slices > 1)
         turned = cross(motion.spin, at - positionBefore(motion, shareOfMotion(k, left)));
     return (motion.position - motion.earlierPosition + turned) / (isList(k) ? wholeDt : span());
+}
+
+Shape ownShape(int k, int data) {
+    return makeShape(kind[k], contains[k], size[k], thickness[k], ivec2(shapes[k], data));
+}
+
+// How far a formula's own change takes its surface at `at` in the substep. Terrain moves straight up
+// or down. A distance tells only how its surface moves along the normal.
+vec3 formulaShift(int k, vec3 at) {
+    Shape shape = ownShape(k, field[k]);
+    mat3 axes = orientation(rotation[k]);
+    vec3 p = (at - position[k]) * axes;
+    float fall = fieldValue(ownShape(k, earlierField[k]), p) - fieldValue(shape, p);
+    if (kind[k] == SHAPE_HEIGHT_FORMULA)
+        return axes[1] * fall;
+
+    mat3 reach = mat3(max(0.05 * thickness[k], 100.0 * slopAt(p, p)));
+    vec3 slope;
+    for (int i = 0; i < 3; i++)
+        slope[i] = fieldValue(shape, p + reach[i]) - fieldValue(shape, p - reach[i]);
+    slope /= 2.0 * reach[0].x;
+    return axes * slope * (fall / max(dot(slope, slope), 1e-4));
+}
+
+vec3 surfaceVelocity(int k, int index, vec3 at, float left) {
+    vec3 velocity = poseVelocity(k, index, at, left);
+    if (earlierField[k] == NO_DATA)
+        return velocity;
+
+    vec3 own = formulaShift(k, at) / span();
+    return length(own) <= maxSpeed[k] ? velocity + own : velocity;
 }
 
 // Sweeps
@@ -164,7 +199,7 @@ Touch sweepOwn(int k, Probe probe, vec3 start, bool isWanted) {
         sweep.to = sweep.to * orientation(rotation[k]);
     }
 
-    Shape shape = makeShape(kind[k], contains[k], size[k], thickness[k], ivec2(shapes[k], field[k]));
+    Shape shape = ownShape(k, field[k]);
     if (kind[k] < SHAPE_MESH)
         return ownTouch(k, probe, start, sweepConvex(shape, sweep), 0.0);
     if (tree[k] == NO_DATA)
@@ -220,5 +255,7 @@ void carryStuck(int k) {
     P = previousP;
     if (isList(k) ? hasFlag(listedRecord(k, index), FLAG_DISPLACED) : isDisplaced(k))
         P = carried(sourceMotion(k, index), previousP);
+    if (earlierField[k] != NO_DATA)
+        P += formulaShift(k, P);
     vel = surfaceVelocity(k, index, P, 0.0);
 }

@@ -179,6 +179,11 @@ void mote_gpu_dispatch_over(const gpu_program *program, const void *arguments, g
 
 // For heap.c and device.c.
 bool mote_gpu_link(gpu_program *program);
+
+// mote_gpu_link passes over a deferred program until mote_gpu_link_deferred asks for it.
+void mote_gpu_defer(gpu_program *program);
+bool mote_gpu_link_deferred(gpu_program *program);
+
 void mote_gpu_unlink(gpu_program *program);
 void mote_gpu_delete_programs(mote_gl *gl);
 

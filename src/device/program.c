@@ -21,6 +21,7 @@ struct gpu_program {
     const char *text;
     size_t argument_size;
     linked_program *linked;
+    bool is_deferred;
 };
 
 gpu_program *mote_gpu_program(gpu_heap *heap, const char *name, const char *text,
@@ -31,7 +32,7 @@ gpu_program *mote_gpu_program(gpu_heap *heap, const char *name, const char *text
     if (heap->failed)
         return NULL;
 
-    *program = (gpu_program){heap, name, kept, argument_size, NULL};
+    *program = (gpu_program){heap, name, kept, argument_size, NULL, false};
     return program;
 }
 
@@ -103,6 +104,9 @@ static linked_program *find_or_compile(const gpu_program *program, const char *t
 }
 
 bool mote_gpu_link(gpu_program *program) {
+    if (program->is_deferred)
+        return true;
+
     const gpu_heap *heap = program->heap;
     arena scratch = {.context = heap->gl->context, .error = heap->memory->error};
     const char *text =
@@ -112,6 +116,16 @@ bool mote_gpu_link(gpu_program *program) {
     if (program->linked)
         program->linked->users++;
     return program->linked != NULL;
+}
+
+void mote_gpu_defer(gpu_program *program) {
+    if (program)
+        program->is_deferred = true;
+}
+
+bool mote_gpu_link_deferred(gpu_program *program) {
+    program->is_deferred = false;
+    return program->linked || mote_gpu_link(program);
 }
 
 void mote_gpu_unlink(gpu_program *program) {

@@ -64,6 +64,8 @@ typedef struct system_colliders {
     int shapes;       // the number of the table of trees, grids and height maps
     int shift_flag;   // the input where the sim says that its origin has just shifted; or 0
     int slices_input; // where it says into how many slices to cut the substep; or 0
+    int general_flag; // with it: where it says that one spins fast or changes size
+    bool is_general;  // the scene itself may make one do so, or has the host's colliders
     bool has_list;
     bool has_world; // it collides with the host's
 } system_colliders;

@@ -134,6 +134,12 @@ typedef struct pass {
     solver_run_list solver_runs; // before the sweep
     const effect_program *program;
     const effect_program *newborn; // for rows whose dt is in the dt column; NULL if there are none
+
+    // If not NULL, the two above lack the code for colliders that spin fast or change size, and
+    // these stand in while the host makes one do so. They are never native code.
+    const effect_program *general;
+    const effect_program *general_newborn;
+
     LIST(column_swap) swaps;
     int level;     // of a grid: it sweeps the first rows of its columns, one for each cell of this
                    // level
@@ -220,7 +226,7 @@ typedef struct particle_system {
     bool uses_rows;      // it depends on row numbers or counts, so it cannot be thinned
     bool reads_pose;     // other than to place its births
     bool fades;          // the scene may give Cd an alpha below 1
-    bool counts_on_cpu;  // a rate, or a value of a solver, counts its points
+    bool counts_on_cpu;  // a rate, a tracked position or a solver's value counts its points
 
     bool steps_with_next; // the two take their substeps in turn, as they are joined through a grid
 

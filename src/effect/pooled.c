@@ -84,7 +84,8 @@ static bool pool_stage(mote_effect *effect, arena *memory, const particle_system
                        stage *pooling) {
     const pass *only = pooling->passes.items;
     const effect_program *program = pooling == &system->step ? only->newborn : only->program;
-    if (pooling->passes.count > 1 || !program || program->ir.length > MAX_POOLED_LENGTH)
+    if (pooling->passes.count > 1 || !program || only->general ||
+        program->ir.length > MAX_POOLED_LENGTH)
         return true;
 
     arena scratch = {.context = memory->context, .error = memory->error};

@@ -44,9 +44,15 @@ void mote_serialize_colliders(serializer *stream, mote_sim *sim);
 
 // sim/colliders/outlines.c: at the time that the sim shows. `index` is into the effect's colliders.
 
+// The most triangles that the outline is drawn with as it changes; 0 if only its scale can change.
+int mote_collider_outline_room(const mote_sim *sim, int index);
+
+// A hash of all that the outline depends on.
+uint64_t mote_collider_outline_key(const mote_sim *sim, int index);
+
 // The collider's triangles, in its local axes. They face either way, and there may be none. Returns
 // false if out of memory.
 bool mote_collider_outline(const mote_sim *sim, int index, arena *memory, mesh_geometry *outline);
 
-// The pose of the collider's local axes, in its system's space.
-void mote_collider_pose(const mote_sim *sim, int index, mote_vec3 *position, mote_quat *rotation);
+// The pose of the collider's local axes, in its system's space. Returns the outline's scale.
+float mote_collider_pose(const mote_sim *sim, int index, mote_vec3 *position, mote_quat *rotation);

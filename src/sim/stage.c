@@ -56,6 +56,8 @@ static void run_pass(mote_sim *sim, system_state *state, const pass *fused, vm_j
         job.end = MIN(job.end, cell_count(&grid));
     }
 
+    bool is_general = fused->general && sim->inputs[state->system->colliders.general_flag];
+
     // A search mixes old rows with newborn ones, so all take their dt from the column.
     if (fused->searches && fused->newborn && newborn < job.end) {
         float *dt = state->columns[state->system->dt_column];
@@ -65,12 +67,12 @@ static void run_pass(mote_sim *sim, system_state *state, const pass *fused, vm_j
     }
 
     int end = job.end;
-    job.program = fused->program->bytecode;
+    job.program = (is_general ? fused->general : fused->program)->bytecode;
     job.end = fused->newborn ? newborn : end;
     run(sim, state, fused, &job);
 
     if (fused->newborn) {
-        job.program = fused->newborn->bytecode;
+        job.program = (is_general ? fused->general_newborn : fused->newborn)->bytecode;
         job.first = job.end;
         job.end = end;
         run(sim, state, fused, &job);

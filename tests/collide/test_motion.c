@@ -237,6 +237,65 @@ TEST(a_collider_that_jumps_takes_its_stuck_points_along) {
     run_close(&run);
 }
 
+// Each surface goes up at 3 m/s from y = 0.5, and an elastic blow doubles that. One distance is an
+// underestimate.
+TEST(a_formula_that_changes_strikes_and_carries) {
+    const char *const shapes[] = {
+        "collide_height: {height: '0.5 + 3.0 * time'",
+        "collide_height: {height: '0.5 + time', position: [0, 2 * time, 0]",
+        "collide_field: {distance: 'length(P) - 0.5 - 3.0 * time'",
+        "collide_field: {distance: '0.8 * (P.x - 0.25 - 1.5 * time)', scale: 2, rotation: [0, 0, "
+        "90]",
+        "collide_field: {distance: '0.5 + 3.0 * time - P.y', container: true"};
+    for (int i = 0; i < 2 * COUNT_OF(shapes); i++) {
+        running run;
+        open_collision(
+            &run, "point: {count: 1, position: [0, 1.02, 0]}",
+            scene_text("%s, %s}", shapes[i / 2], i % 2 ? "response: stick" : "bounce: 1"), "");
+        run_steps(&run, 30);
+        assert_near(*run_floats(&run, "vel.y"), i % 2 ? 3 : 6, 0.02);
+        assert_near(*run_floats(&run, "P.y"), i % 2 ? 2 : 2.98, 0.04);
+        run_close(&run);
+    }
+}
+
+TEST(a_formula_that_jumps_flings_nothing) {
+    running run;
+    open_collision(&run, "point: {count: 1, position: [0, 1, 0]}",
+                   "collide_height: {height: 'time > 0.04 ? 9.0 : 0.0'}", "");
+    run_steps(&run, 5);
+    assert_near(*run_floats(&run, "P.y"), 9, 1e-3);
+    assert_near(*run_floats(&run, "vel.y"), 0, 1e-3);
+    run_close(&run);
+}
+
+// The same box, whose rotation is a constant and then an expression. The second has the general
+// code from the start.
+TEST(a_still_collider_has_less_code_and_spins_alike_for_the_host) {
+    running runs[2];
+    int instructions[2];
+    for (int i = 0; i < 2; i++) {
+        open_collision(&runs[i], "sphere: {rate: 3000, radius: 0.2}",
+                       i ? "collide_box: {size: [0.01, 0.5, 0.5], rotation: angles}"
+                         : "collide_box: {size: [0.01, 0.5, 0.5]}",
+                       i ? "parameters: {angles: [0, 0, 0]}\n" : "");
+        instructions[i] = mote_effect_system(runs[i].effect, 0)->instructions;
+        run_steps(&runs[i], 1);
+        set(&runs[i], i ? "angles" : "s.collide_box.rotation", 0, 120, 0);
+        run_steps(&runs[i], 1);
+    }
+
+    assert_between(instructions[0], 1, 0.9 * instructions[1]);
+    int struck = 0;
+    for (int row = 0; row < run_count(&runs[0]); row++) {
+        struck += length_of(&runs[0], "vel", row) > 1;
+        assert_near(run_floats(&runs[0], "vel.x")[row], run_floats(&runs[1], "vel.x")[row], 1e-3);
+    }
+    assert_between(struck, 25, 100);
+    run_close(&runs[0]);
+    run_close(&runs[1]);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_turntable_carries_what_grips_or_sticks),
@@ -254,6 +313,9 @@ int main(void) {
         cmocka_unit_test(a_mesh_that_the_host_shrinks_keeps_its_points),
         cmocka_unit_test(a_kernel_can_let_a_stuck_point_go),
         cmocka_unit_test(a_collider_that_jumps_takes_its_stuck_points_along),
+        cmocka_unit_test(a_formula_that_changes_strikes_and_carries),
+        cmocka_unit_test(a_formula_that_jumps_flings_nothing),
+        cmocka_unit_test(a_still_collider_has_less_code_and_spins_alike_for_the_host),
     };
     return run_compiled_and_listed(tests);
 }

@@ -143,6 +143,34 @@ TEST(the_hosts_colliders_come_and_go_on_the_device_too) {
     host_close(&owner);
 }
 
+TEST(a_still_collider_that_the_host_starts_to_spin_strikes_alike) {
+    sim_pair pair;
+    pair_open(&pair,
+              ONE_SYSTEM "    emit: [point: {count: 9, position: [0.2, 0, 0.01 * id]}]\n"
+                         "    update: [collide_box: {size: [0.01, 1, 0.44], name: c}]\n",
+              NULL);
+    pair_step(&pair, 1);
+    require(mote_sim_set(pair.cpu.sim, "s.c.rotation", (float[]){0, 170, 0}, 3, NULL));
+    require(mote_sim_set(pair.gpu.sim, "s.c.rotation", (float[]){0, 170, 0}, 3, NULL));
+    pair_step(&pair, 2);
+    assert_between(hypot(column_moments(pair.gpu.sim, "s", "vel.x").mean,
+                         column_moments(pair.gpu.sim, "s", "vel.z").mean),
+                   35, 75);
+    assert_between(pair_difference(&pair), 0, 2e-3);
+    pair_close(&pair);
+}
+
+TEST(a_rising_formula_strikes_on_the_device_too) {
+    sim_pair pair;
+    pair_open(&pair,
+              ONE_SYSTEM "    emit: [point: {count: 1, position: [0, 0.12, 0]}]\n"
+                         "    update: [collide_field: {distance: 'P.y - 3.0 * time', bounce: 1}]\n",
+              NULL);
+    run_steps(&pair.gpu, 5);
+    assert_near(column_moments(pair.gpu.sim, "s", "vel.y").mean, 6, 0.02);
+    pair_close(&pair);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_long_list_gives_the_same_contacts),
@@ -150,6 +178,8 @@ int main(void) {
         cmocka_unit_test(a_ball_rests_on_a_trench_on_the_device_too),
         cmocka_unit_test(the_hosts_colliders_come_and_go_on_the_device_too),
         cmocka_unit_test(a_collider_that_the_host_moves_gives_the_same_bounces),
+        cmocka_unit_test(a_still_collider_that_the_host_starts_to_spin_strikes_alike),
+        cmocka_unit_test(a_rising_formula_strikes_on_the_device_too),
     };
     gpu_open();
     return gpu_close(cmocka_run_group_tests(tests, NULL, NULL));

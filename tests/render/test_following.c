@@ -288,6 +288,30 @@ TEST(a_snapshot_of_version_1_gets_headings_and_whole_ribbons) {
     close_view(&view);
 }
 
+// With the first emitter's 4 points, the second goes at 4 m/s. For 1 it would stand still.
+TEST(an_emitters_tracked_position_counts_the_points) {
+    view_of view;
+    open_systems(&view,
+                 "{name: s, emit: [point: {count: 4}, point: {name: b, per_metre: 10, "
+                 "inherit_velocity: 1, position: ['TDNumElements() > 3u ? 4.0 * time : 0.0', 0, "
+                 "0]}], " RIBBONS "}",
+                 false);
+    run_steps(&view.run, 61);
+    assert_near(run_count(&view.run), 44, 1);
+    assert_near(run_floats(&view.run, "vel.x")[20], 4, 1e-3);
+    close_view(&view);
+
+    open_systems(&view,
+                 "{name: s, emit: [point: {count: 4}, point: {name: b, rate: 1.5, position: "
+                 "['TDNumElements() > 3u ? 4.0 * time : 0.0', 0, 0]}], " RIBBONS "}",
+                 false);
+    run_steps(&view.run, 60);
+    assert_near(measure(&view).head, 4, 1e-3);
+    restore_itself(&view);
+    assert_near(measure(&view).head, 4, 1e-3);
+    close_view(&view);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_moved_sims_ribbon_reaches_it_stays_in_a_pause_and_breaks),
@@ -301,6 +325,7 @@ int main(void) {
         cmocka_unit_test(
             a_position_that_the_host_sets_breaks_a_ribbon_unless_it_does_so_all_the_time),
         cmocka_unit_test(a_snapshot_of_version_1_gets_headings_and_whole_ribbons),
+        cmocka_unit_test(an_emitters_tracked_position_counts_the_points),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

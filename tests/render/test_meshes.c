@@ -5,15 +5,18 @@
 #define MESHES ONE_SYSTEM "    emit: [point: {%s}]\n    draw: [meshes: {color: \"#ffffff\", %s}]\n"
 
 // The moments of the coverage.
-static moments outline_of(const char *text, const char *path) {
-    scene_fixture fixture;
-    scene_fixture_open(&fixture, text, path);
-    const hdr_framebuffer *framebuffer = &fixture.base.framebuffer;
+static moments coverage_of(scene_fixture *fixture) {
+    const hdr_framebuffer *framebuffer = &fixture->base.framebuffer;
     for (int y = 0; y < SIDE; y++)
         memcpy(framebuffer_row(&framebuffer->levels[0], y),
                plane_row(framebuffer, framebuffer->coverage, y), SIDE * sizeof(float));
+    return sprite_fixture_measure(&fixture->base);
+}
 
-    moments found = sprite_fixture_measure(&fixture.base);
+static moments outline_of(const char *text, const char *path) {
+    scene_fixture fixture;
+    scene_fixture_open(&fixture, text, path);
+    moments found = coverage_of(&fixture);
     scene_fixture_close(&fixture);
     return found;
 }
@@ -197,6 +200,47 @@ TEST(a_collider_is_drawn_where_the_host_has_set_it_for_any_substeps) {
     scene_fixture_close(&fixture);
 }
 
+// A metre is 10 pixels. Each starts with no size, and is seen after a second.
+TEST(colliders_are_drawn_in_their_current_shapes) {
+    const struct {
+        const char *collider;
+        double area;
+    } cases[] = {
+        {"box: {size: [3 * time, time, 1]", 300},
+        {"sphere: {radius: time", 100 * PI},
+        {"capsule: {radius: 0.5 * time, height: 2 * time", 200 + 25 * PI},
+        {"field: {distance: 'length(P) - time'", 100 * PI},
+        {"height: {height: 'time * P.z', size: [2, 1, 2]", 400},
+    };
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        scene_fixture fixture;
+        scene_fixture_open(&fixture,
+                           scene_text(FRONT "}\n" UNEXPOSED ", colliders: true}\n" ONE_SYSTEM
+                                            "    emit: [point: {count: 1}]\n    draw: []\n"
+                                            "    update: [collide_%s, position: [1, 0, 0]}]\n",
+                                      cases[i].collider),
+                           NULL);
+        scene_fixture_seek(&fixture, 1);
+        moments found = coverage_of(&fixture);
+        assert_near(found.total, cases[i].area, 0.03 * cases[i].area);
+        assert_near(found.x, 10, 0.1);
+        scene_fixture_close(&fixture);
+    }
+}
+
+TEST(a_collider_is_drawn_at_the_size_that_the_host_sets) {
+    scene_fixture fixture;
+    scene_fixture_open(&fixture,
+                       FRONT
+                       "}\n" UNEXPOSED ", colliders: true}\n" ONE_SYSTEM
+                       "    emit: [point: {count: 1}]\n    draw: []\n    update: [collide_box]\n",
+                       NULL);
+    require(mote_sim_set(fixture.run.sim, "s.collide_box.size", (float[]){3, 2, 1}, 3, NULL));
+    scene_fixture_seek(&fixture, 0.1);
+    assert_near(coverage_of(&fixture).total, 600, 0.5);
+    scene_fixture_close(&fixture);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(built_in_shapes_have_their_outlines),
@@ -208,6 +252,8 @@ int main(void) {
         cmocka_unit_test(colliders_show_on_request_and_move),
         cmocka_unit_test(between_steps_a_collider_is_drawn_with_what_is_stuck_to_it),
         cmocka_unit_test(a_collider_is_drawn_where_the_host_has_set_it_for_any_substeps),
+        cmocka_unit_test(colliders_are_drawn_in_their_current_shapes),
+        cmocka_unit_test(a_collider_is_drawn_at_the_size_that_the_host_sets),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

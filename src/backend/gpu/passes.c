@@ -115,10 +115,13 @@ static size_t argument_size(const gpu_pass *of) {
 
 // One program serves the newborn and the rest, as a thread does all of its own arithmetic anyway.
 static bool add_pass(gpu_sim *device, gpu_system *system, const stage *passes, const pass *fused,
-                     const emitter *filtered, arena *scratch) {
+                     bool is_general, const emitter *filtered, arena *scratch) {
     bool is_last = fused == &passes->passes.items[passes->passes.count - 1];
     gpu_pass result = {.fused = fused};
     const effect_program *program = fused->newborn ? fused->newborn : fused->program;
+    if (is_general)
+        program = fused->newborn ? fused->general_newborn : fused->general;
+
     const mote_grid_info *grid = system->state->system->info.grid;
     ir_function function;
     glsl_layout layout = {.sources = system->columns,
@@ -158,6 +161,8 @@ static bool add_pass(gpu_sim *device, gpu_system *system, const stage *passes, c
     result.program = search
                          ? search->kind->make_pass(search->state, &device->heap, text.bytes, size)
                          : mote_gpu_program(&device->heap, NULL, text.bytes, size);
+    if (is_general)
+        mote_gpu_defer(result.program);
     result.words_moved = count_words_moved(&function, &layout) + 2 * fused->swaps.count;
     return PUSH(device->heap.memory, system->passes, result);
 }
@@ -175,7 +180,9 @@ static bool add_stage(gpu_sim *device, gpu_system *system, const stage *passes,
 
         arena scratch = {.context = device->sim->effect->context,
                          .error = device->heap.memory->error};
-        is_added = is_added && add_pass(device, system, passes, fused, filtered, &scratch);
+        is_added =
+            is_added && add_pass(device, system, passes, fused, false, filtered, &scratch) &&
+            (!fused->general || add_pass(device, system, passes, fused, true, filtered, &scratch));
         mote_arena_release(&scratch);
     }
     return is_added;
@@ -197,6 +204,20 @@ const gpu_pass *mote_gpu_find_pass(const gpu_system *system, const pass *fused) 
     return found;
 }
 
+// A pass's general form follows it in the list, and is compiled when it is first needed. If that
+// fails, the step reports it.
+static const gpu_pass *choose_form(gpu_sim *device, const gpu_system *system,
+                                   const gpu_pass *plain) {
+    if (!plain->fused->general ||
+        !device->sim->inputs[system->state->system->colliders.general_flag])
+        return plain;
+
+    device->memory.error = &device->failure;
+    bool is_linked = mote_gpu_link_deferred(plain[1].program);
+    device->memory.error = NULL;
+    return plain + is_linked;
+}
+
 void mote_gpu_run_stage(gpu_sim *device, gpu_system *system, const stage *passes, gpu_array rows) {
     bool is_step = passes == &system->state->system->step;
     for (int i = 0; i < passes->passes.count; i++) {
@@ -209,6 +230,7 @@ void mote_gpu_run_stage(gpu_sim *device, gpu_system *system, const stage *passes
         }
 
         mote_gpu_work_on_device(device);
+        next = choose_form(device, system, next);
         gpu_array range = next->fused->level > 0 ? next->level_rows : rows;
         pass_arguments arguments = {.rows = range, .marks = system->dead.now};
         mote_gpu_run_prologue(&next->prologue, device->sim->inputs, arguments.given);

@@ -126,6 +126,11 @@ MOTE_PRIVATE_API uint32_t mote_ir_evaluate(ir_op op, uint32_t a, uint32_t b, uin
 // An arithmetic operation. It ignores the operands that it does not take.
 ir_value mote_ir_compute(ir_builder *ir, ir_op op, ir_value a, ir_value b, ir_value c);
 
+// assume.c
+
+// Adds the function to a new builder, as it is when that input has these bits.
+bool mote_ir_assume(ir_builder *ir, const ir_function *function, int input, uint32_t bits);
+
 // prune.c
 
 // Eliminates dead code, keeping what the stores, kills and scatters depend on. Every loop stays

@@ -40,7 +40,8 @@
     F(sampler, PROGRAM) F(formula, PROGRAM)
 #define SYSTEM_COLLIDERS(F) \
     F(first, NUMBER) F(count, NUMBER) F(shapes, NUMBER) F(shift_flag, NUMBER) \
-    F(slices_input, NUMBER) F(has_list, NUMBER) F(has_world, NUMBER)
+    F(slices_input, NUMBER) F(general_flag, NUMBER) F(is_general, NUMBER) \
+    F(has_list, NUMBER) F(has_world, NUMBER)
 #define REPLACEABLE(F) \
     F(file, TEXT) F(kind, NUMBER) F(size, ARRAY) F(tables, ARRAY) F(offset, NUMBER) \
     F(is_srgb, NUMBER)
@@ -73,6 +74,7 @@
     F(raises, NUMBER) F(event_column, NUMBER) F(pooled, SKIPPED)
 #define PASS(F) \
     F(name, TEXT) F(solver_runs, LIST, run_pointer) F(program, PROGRAM) F(newborn, PROGRAM) \
+    F(general, PROGRAM) F(general_newborn, PROGRAM) \
     F(swaps, LIST, column_swap) F(level, NUMBER) F(searches, NUMBER)
 #define SHIFTED_INPUT(F) F(input, NUMBER) F(anchor, NUMBER)
 #define BLENDED(F) F(column, NUMBER) F(kind, NUMBER)

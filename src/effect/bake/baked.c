@@ -57,6 +57,11 @@ mote_effect *mote_effect_from_baked(mote_context *context, const mote_baked *bak
     return effect;
 }
 
+static void reserve_scratch(mote_effect *effect, const effect_program *program) {
+    if (program)
+        effect->scratch_size = MAX(effect->scratch_size, mote_vm_scratch_size(program->bytecode));
+}
+
 void mote_use_kernels(mote_effect *effect, const mote_kernel *kernels) {
     effect->info.is_native = kernels != NULL;
     for (int i = 0; i < effect->programs.count; i++) {
@@ -66,11 +71,15 @@ void mote_use_kernels(mote_effect *effect, const mote_kernel *kernels) {
     }
 
     // These are always interpreted.
-    for (int i = 0; i < 2 * effect->colliders.count; i++) {
-        const collider *of = effect->colliders.items[i / 2];
-        const effect_program *program = i % 2 ? of->formula : of->sampler;
-        if (program)
-            effect->scratch_size =
-                MAX(effect->scratch_size, mote_vm_scratch_size(program->bytecode));
+    for (int i = 0; i < effect->colliders.count; i++) {
+        reserve_scratch(effect, effect->colliders.items[i]->formula);
+        reserve_scratch(effect, effect->colliders.items[i]->sampler);
+    }
+    for (int i = 0; i < effect->info.system_count; i++) {
+        const stage *step = &effect->systems[i].step;
+        for (int k = 0; k < step->passes.count; k++) {
+            reserve_scratch(effect, step->passes.items[k].general);
+            reserve_scratch(effect, step->passes.items[k].general_newborn);
+        }
     }
 }

@@ -15,7 +15,8 @@
     X(kind) X(shapes) X(response) X(bounce) X(friction) X(pointRadius) X(isRepeated) \
     X(list) X(layers) X(listedKinds) X(listsBounce) X(listsFriction) \
     X(number) X(contains) X(size) X(thickness) X(field) X(tree) X(side) X(position) X(rotation) \
-    X(earlierPosition) X(earlierRotation) X(maxSpeed) X(isSwept) X(spin) X(earlierSize)
+    X(earlierPosition) X(earlierRotation) X(maxSpeed) X(isSwept) X(spin) X(earlierSize) \
+    X(earlierField)
 // clang-format on
 
 #define DECLARE(name) parameter_value name;
@@ -80,7 +81,8 @@ static bool describe_own(compiler *c, const collider *own, const contact_source 
     e->contains = fixed_bool(own->contains);
     e->size = vector_from(c, values + COLLIDER_SIZE);
     e->thickness = or_zero(own->formula ? mote_bound_value(c, from->op, "thickness") : NULL);
-    e->field = fixed_int(own->shape.field);
+    e->field = fixed_int(from->formula ? from->formula : own->shape.field);
+    e->earlierField = fixed_int(from->earlier_formula ? from->earlier_formula : NO_DATA);
     e->tree = fixed_int(own->shape.tree);
     e->side = fixed(SCALAR_FLOAT, bits_of_float(own->shape.side));
     e->position = vector_from(c, values + COLLIDER_POSITION);
@@ -241,10 +243,15 @@ static bool set_slices(system_plan *plan, const operator_plan *op, const element
 
     if (may_spin && !own->slices_input) {
         own->slices_input = c->effect->inputs.count;
-        if (!PUSH(c->memory, c->effect->inputs, 1))
+        own->general_flag = own->slices_input + 1;
+        if (!PUSH(c->memory, c->effect->inputs, 1) || !PUSH(c->memory, c->effect->inputs, 0))
             return false;
     }
-    return mote_set_uniform_value(c, op, "neededSlices",
+    return mote_set_uniform_value(c, op, "isGeneral",
+                                  may_spin && own->is_general
+                                      ? fixed_bool(true)
+                                      : bool_input(may_spin ? own->general_flag : NO_INPUT)) &&
+           mote_set_uniform_value(c, op, "neededSlices",
                                   may_spin ? from_inputs(SCALAR_INT, 1, own->slices_input)
                                            : fixed_int(1));
 }

@@ -205,8 +205,13 @@ bool mote_bind_collider_values(system_plan *plan, const operator_plan *op,
     bool is_constant = true;
     for (int i = 0; i < COLLIDER_VALUES; i++)
         inputs[i] = NO_INPUT;
-    for (int i = 0; i < COLLIDER_VALUES; i++)
-        is_constant &= !values[i] || note_inputs(values[i], inputs + i);
+    for (int i = 0; i < COLLIDER_VALUES; i++) {
+        bool varies = values[i] && !note_inputs(values[i], inputs + i);
+        is_constant &= !varies;
+        plan->system->colliders.is_general |= varies && i >= COLLIDER_ROTATION &&
+                                              i < COLLIDER_POSE_SIZE &&
+                                              op->collider->shape.kind != SHAPE_PLANE;
+    }
 
     for (int *input = inputs + COLLIDER_POSE_SIZE; input < inputs + 2 * COLLIDER_POSE_SIZE; input++)
         if (*input != NO_INPUT && (*input = add_earlier_input(plan->compiler, *input)) == NO_INPUT)

@@ -4,6 +4,7 @@
 // is. A collider is compiled in by itself if it needs code of its own, or if a list would not help.
 #include "effect/fuse/colliders.h"
 
+#include "backend/vm/program.h"
 #include "effect/assets/shape_files.h"
 
 // No broad phase can pass over a collider that has no bounds. This many are compiled in.
@@ -172,7 +173,26 @@ static bool is_faster_compiled(planner *p, const collider *of) {
                           : p->compiled_unbounded++ < MAX_COMPILED_UNBOUNDED;
 }
 
-static bool compile_in(planner *p, const contact_source *added) {
+static bool bind_formula(system_plan *plan, contact_source *added) {
+    compiler *c = plan->compiler;
+    const collider *of = added->op->collider;
+    if (!mote_build_drawn_formula(plan, added->op))
+        return false;
+
+    bool reads_time = false;
+    const vm_program *code = of->formula->bytecode;
+    for (int i = 0; i < code->inputs.count; i++)
+        reads_time |= code->inputs.items[i].word == INPUT_TIME_HIGH;
+    if (!reads_time)
+        return true;
+
+    const parameter_value *formula = c->values.items[of->shape.field - FIRST_VALUE_HANDLE];
+    added->formula = mote_register_value(c, moving(c, formula, 0));
+    added->earlier_formula = mote_register_value(c, moving(c, formula, MOVING_EARLIER));
+    return added->formula >= 0 && added->earlier_formula >= 0;
+}
+
+static bool compile_in(planner *p, contact_source *added) {
     compiler *c = p->plan->compiler;
     collider *compiled = added->op->collider;
     compiled->swept_input = c->effect->inputs.count;
@@ -180,8 +200,8 @@ static bool compile_in(planner *p, const contact_source *added) {
         if (!PUSH(c->memory, c->effect->inputs, 0))
             return false;
 
-    return PUSH(c->scratch, p->sources, *added) &&
-           (!has_formula(compiled) || mote_build_drawn_formula(p->plan, added->op));
+    return (!has_formula(compiled) || bind_formula(p->plan, added)) &&
+           PUSH(c->scratch, p->sources, *added);
 }
 
 static bool add_collider(planner *p, const operator_plan *op, int run) {
@@ -192,7 +212,7 @@ static bool add_collider(planner *p, const operator_plan *op, int run) {
     if (!find_values(c, &added))
         return false;
     if (op->collider->shape.kind == SHAPE_WORLD) {
-        own->has_world = true;
+        own->has_world = own->is_general = true;
         return PUSH(c->scratch, p->sources, added);
     }
 
@@ -209,6 +229,7 @@ static bool add_collider(planner *p, const operator_plan *op, int run) {
                        "a collider that is a formula, or differs from point to point, must be in "
                        "its system's space; its formula can read simToWorld or worldToSim");
 
+    own->is_general |= op->is_in_other_space;
     own->has_list |= op->collider->layer != 0;
     return (op->collider->layer || compile_in(p, &added)) && bind_values(p->plan, &added) &&
            PUSH(c->memory, c->effect->colliders, op->collider);

@@ -40,6 +40,10 @@ typedef struct contact_source {
     uint32_t layer; // 0 unless it is a list of the scene's
     uint32_t kinds;
     int run;
+
+    // The handles of a formula that changes with time, at the substep's end and start; else 0.
+    int formula;
+    int earlier_formula;
 } contact_source;
 
 // Makes `op` the routine for a run. The last run repeats the sources of those before it.

@@ -1,6 +1,8 @@
 // Fuses operators into passes, and cuts a pass where a gather demands it.
 #include "effect/fuse/fuser.h"
 
+#include "compiler/ir/walk.h"
+
 #include "effect/solver.h"
 
 #include <stdio.h>
@@ -130,6 +132,43 @@ static const effect_program *assemble(compiler *c, const ir_function *function) 
 
 // Most rows have the whole substep as their dt. Their program has it as a constant, so that what
 // depends only on dt and the time is computed once.
+static bool assemble_both(fuser *f, ir_function *function, const effect_program **whole,
+                          const effect_program **newborn) {
+    compiler *c = f->plan->compiler;
+    if (f->has_newborn) {
+        *newborn = assemble(c, function);
+        mote_ir_specialize(function, f->plan->system->dt_column,
+                           bits_of_float(substep_seconds(f->plan)));
+    }
+    *whole = assemble(c, function);
+    return *whole && (*newborn || !f->has_newborn);
+}
+
+// The host can spin or resize any collider, but seldom does. So the code for that is set aside, off
+// the list of programs to compile, and `function` is left without it.
+static bool set_general_aside(fuser *f, pass *ended, ir_function *function) {
+    compiler *c = f->plan->compiler;
+    const system_colliders *own = &f->plan->system->colliders;
+    bool reads_flag = false;
+    bool searches = false;
+    for (int i = 0; own->general_flag && i < function->length; i++) {
+        const ir_instruction *at = &function->code[i];
+        reads_flag |= at->op == IR_INPUT && at->immediate == (uint32_t)own->general_flag;
+        searches |= takes_candidate(at);
+    }
+    if (!reads_flag || searches || own->is_general || f->stage != &f->plan->system->step)
+        return true;
+
+    ir_builder plain;
+    effort again = {.error = c->effort.error};
+    int listed = c->effect->programs.count;
+    bool ok = mote_ir_begin(&plain, f->ir.memory, &again, f->ir.where) &&
+              mote_ir_assume(&plain, function, own->general_flag, 0) &&
+              assemble_both(f, function, &ended->general, &ended->general_newborn);
+    c->effect->programs.count = listed;
+    return ok && mote_ir_finish(&plain, c->memory, function);
+}
+
 static bool assemble_pass(fuser *f, pass *ended) {
     compiler *c = f->plan->compiler;
     particle_system *system = f->plan->system;
@@ -143,12 +182,8 @@ static bool assemble_pass(fuser *f, pass *ended) {
                              (function.code[i].op == IR_ROW && f->birth_dt == NO_LOAD);
     }
 
-    if (f->has_newborn) {
-        ended->newborn = assemble(c, &function);
-        mote_ir_specialize(&function, system->dt_column, bits_of_float(substep_seconds(f->plan)));
-    }
-    ended->program = assemble(c, &function);
-    return ended->program && (ended->newborn || !f->has_newborn);
+    return set_general_aside(f, ended, &function) &&
+           assemble_both(f, &function, &ended->program, &ended->newborn);
 }
 
 static void note_name(fuser *f, const char *name) {

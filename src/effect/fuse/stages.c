@@ -146,7 +146,7 @@ static const effect_program *build_sampler(system_plan *plan, const operator_pla
         return NULL;
 
     f.current = op;
-    f.is_on_cpu = value == op->rate;
+    f.is_on_cpu = true;
     f.is_for_emitter = true;
     start_attributes(&f);
     for (int i = 0; i < count; i++) {

@@ -120,18 +120,33 @@ static bool add_layer(arena *memory, solids *set, const mote_effect *effect,
     return true;
 }
 
-static bool add_collider(arena *memory, solids *set, const mote_sim *sim, int index) {
+static bool shade_collider(arena *memory, const mote_sim *sim, int index, mote_solid *solid) {
     arena scratch = {.context = memory->context};
     mesh_geometry outline;
-    mote_solid solid = {0};
-    bool shaded = mote_collider_outline(sim, index, &scratch, &outline) &&
-                  mote_make_smooth_mesh(memory, &outline, &solid);
+    bool is_shaded = mote_collider_outline(sim, index, &scratch, &outline) &&
+                     mote_make_smooth_mesh(memory, &outline, solid);
     mote_arena_release(&scratch);
+    return is_shaded;
+}
 
+// A solid's indices never change, so an outline that can has a vertex for each corner.
+static bool add_collider(arena *memory, solids *set, const mote_sim *sim, int index) {
     solid_source from = {.layer = {.system = sim->effect->colliders.items[index]->system},
                          .collider = index,
                          .capacity = 1};
-    return shaded && (solid.index_count == 0 || add_solid(memory, set, from, solid));
+    mote_solid solid = {0};
+    int corners = 3 * mote_collider_outline_room(sim, index);
+    if (corners == 0)
+        return shade_collider(memory, sim, index, &solid) &&
+               (solid.index_count == 0 || add_solid(memory, set, from, solid));
+
+    uint32_t *indices = NEW_ARRAY(memory, uint32_t, corners);
+    from.vertices = NEW_ARRAY(memory, mote_vertex, corners);
+    for (int i = 0; indices && i < corners; i++)
+        indices[i] = (uint32_t)i;
+    solid = (mote_solid){from.vertices, indices, .vertex_count = corners, .index_count = corners,
+                         .deforms = true};
+    return indices && from.vertices && add_solid(memory, set, from, solid);
 }
 
 static bool add_all(arena *memory, solids *set, const mote_sim *sim,
@@ -244,15 +259,30 @@ static void place_backing(const solid_source *from, const mote_sim *sim) {
     from->instances[0] = identity_instance;
 }
 
+// Spare triangles have no area. If memory runs out, the next frame tries again.
+static void reshape_collider(const solids *set, solid_source *from, int corners,
+                             const mote_sim *sim) {
+    uint64_t key = mote_collider_outline_key(sim, from->collider);
+    arena scratch = {.context = set->context};
+    mote_solid shaded = {0};
+    if (key != from->outline_key && shade_collider(&scratch, sim, from->collider, &shaded)) {
+        from->outline_key = key;
+        for (int i = 0; i < corners; i++)
+            from->vertices[i] =
+                i < shaded.index_count ? shaded.vertices[shaded.indices[i]] : (mote_vertex){0};
+    }
+    mote_arena_release(&scratch);
+}
+
 static void pose_collider(const solid_source *from, const mote_sim *sim) {
     mote_instance placed = identity_instance;
     placed.color = vec3_of(sim->effect->style.collider_color);
-    mote_collider_pose(sim, from->collider, &placed.position, &placed.rotation);
+    placed.scale = mote_collider_pose(sim, from->collider, &placed.position, &placed.rotation);
 
     bool is_local = sim->effect->systems[from->layer.system].is_local !=
                     sim->effect->colliders.items[from->collider]->is_in_other_space;
     if (is_local && sim->motion.is_posed) {
-        placed.scale = sim_scale(sim).y;
+        placed.scale *= sim_scale(sim).y;
         placed.position = pose_apply(sim->motion.goal, with_scale(sim, placed.position));
         placed.rotation = mote_quat_mul(sim->motion.goal.rotation,
                                         mirror_rotation(sim_scale(sim), placed.rotation));
@@ -284,7 +314,7 @@ static float line_width(const link_style *style, const view *eye, mote_vec3 targ
 
 void mote_update_solid(solids *set, int solid, const mote_sim *sim, const view *eye,
                        mote_vec3 target) {
-    const solid_source *from = &set->sources.items[solid];
+    solid_source *from = &set->sources.items[solid];
     mote_solid *updated = &set->all.items[solid];
     updated->instance_count = 1;
 
@@ -294,6 +324,8 @@ void mote_update_solid(solids *set, int solid, const mote_sim *sim, const view *
     } else if (from->layer.grid) {
         place_backing(from, sim);
     } else if (!from->layer.style) {
+        if (updated->deforms)
+            reshape_collider(set, from, updated->vertex_count, sim);
         pose_collider(from, sim);
     } else {
         instance_job job = {mote_layer_points(&from->layer, sim), mote_vec3_negate(eye->forward),

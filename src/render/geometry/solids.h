@@ -9,10 +9,11 @@ typedef struct solid_source {
     const render_layer *original; // of meshes, of which `layer` is a copy
     link_style *linked;           // its own copy
     int collider;
+    uint64_t outline_key; // of the collider, as `vertices` show it
     int capacity;
     mote_instance *instances;
-    mote_vertex *vertices; // of links
-    float *alphas;         // likewise
+    mote_vertex *vertices; // of a solid that deforms
+    float *alphas;         // of links
     float opacity;         // the style's
     bool has_alpha;        // the style's or Cd's, so that some of it may be translucent
 } solid_source;

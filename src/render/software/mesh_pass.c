@@ -127,7 +127,10 @@ static void project_vertices(const raster_job *job, const mote_solid *solid, con
         mote_vec3 at = solid->vertices[i].position;
         points[i] =
             solid->deforms
-                ? project_point(&job->to_screen, at)
+                ? project_point(&job->to_screen,
+                                mote_vec3_add_scaled(placed->position,
+                                                     mote_mat3_mul_vec3(placed->rotation, at),
+                                                     placed->instance->scale))
                 : projected_sum(projected_sum(projected_sum(origin, axes[0], at.x), axes[1], at.y),
                                 axes[2], at.z);
     }

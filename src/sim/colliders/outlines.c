@@ -1,4 +1,5 @@
 // Builds the meshes that show the scene's colliders, and finds their poses.
+#include "backend/vm/program.h"
 #include "base/simd/float_mode.h"
 #include "collide/mesh_tree.h"
 #include "collide/parts.h"
@@ -46,7 +47,13 @@ static void return_time(const mote_sim *sim, const borrowed_time *kept) {
     float_mode_leave(kept->host_mode);
 }
 
-void mote_collider_pose(const mote_sim *sim, int index, mote_vec3 *position, mote_quat *rotation) {
+// Whether one number gives its size. Its outline is then made at the size 1.
+static bool scales_evenly(const collider *of) {
+    int kind = of->shape.kind;
+    return kind == SHAPE_SPHERE || kind == SHAPE_MESH || kind >= SHAPE_GRID;
+}
+
+float mote_collider_pose(const mote_sim *sim, int index, mote_vec3 *position, mote_quat *rotation) {
     const collider *of = sim->effect->colliders.items[index];
     float values[COLLIDER_VALUES];
     borrowed_time kept = borrow_time(sim, of);
@@ -54,6 +61,7 @@ void mote_collider_pose(const mote_sim *sim, int index, mote_vec3 *position, mot
     *position = vector_in(values + COLLIDER_POSITION);
     *rotation = mote_quat_from_mat3(mote_collider_axes(of, values + COLLIDER_ROTATION));
     return_time(sim, &kept);
+    return scales_evenly(of) ? values[COLLIDER_SIZE] : 1;
 }
 
 static mote_vec3 row_of(float *const *columns, int row) {
@@ -117,7 +125,8 @@ static bool make_plane(mesh_builder *o) {
 static bool make_convex(mesh_builder *o, Shape shape) {
     bool ok = reserve(o, 6 * CUBE_SIDE * CUBE_SIDE);
     for (int face = 0; face < 6 && ok; face++)
-        ok = add_square(o, CUBE_SIDE, face / 2, face % 2 ? 1.0f : -1.0f);
+        ok = add_square(o, shape.kind == SHAPE_BOX ? 2 : CUBE_SIDE, face / 2,
+                        face % 2 ? 1.0f : -1.0f);
 
     for (int i = 0; ok && i < o->count; i++) {
         vec3 unit = row_of(o->columns, i);
@@ -129,7 +138,7 @@ static bool make_convex(mesh_builder *o, Shape shape) {
     return ok;
 }
 
-static bool make_mesh(mesh_builder *o, Words tree, float scale) {
+static bool make_mesh(mesh_builder *o, Words tree) {
     const tree_leaf *leaves = (const tree_leaf *)(tree + intAt(tree, TREE_LEAVES));
     int lanes = TREE_WIDTH * intAt(tree, TREE_LEAF_COUNT);
     bool ok = reserve(o, 3 * lanes);
@@ -141,7 +150,7 @@ static bool make_mesh(mesh_builder *o, Words tree, float scale) {
 
         const float(*corner)[TREE_WIDTH] = leaf->corners[i % 3];
         ok = PUSH(o->memory, o->corners, (uint32_t)o->count);
-        add_point(o, scaled(vec3(corner[0][lane], corner[1][lane], corner[2][lane]), scale));
+        add_point(o, vec3(corner[0][lane], corner[1][lane], corner[2][lane]));
     }
     return ok;
 }
@@ -252,27 +261,59 @@ static bool make_level_set(mesh_builder *o, const mote_sim *sim, const collider 
         add_point(&lattice, add(add(low, half), mote_vec3_mul(unit, half)));
     }
     sample_field(sim, of, shape, &lattice);
-    if (!find_surface(&lattice, o))
-        return false;
-
-    for (int i = 0; i < o->count; i++)
-        set_point(o, i, scaled(row_of(o->columns, i), shape.size.x));
-    return true;
+    return find_surface(&lattice, o);
 }
 
 static bool make_outline(mesh_builder *o, const mote_sim *sim, const collider *of) {
     float values[COLLIDER_VALUES];
     mote_evaluate_collider((mote_sim *)sim, of, values);
+    if (scales_evenly(of))
+        values[COLLIDER_SIZE] = 1;
+
     Words shapes = mote_shapes_of(sim, of);
     static const uint32_t no_field[FIELD_TEXELS] = {0};
     Words field =
         !shapes || of->formula || of->shape.field == NO_DATA ? no_field : shapes + of->shape.field;
     Shape shape = makeShape(of->shape.kind, false, vector_in(values + COLLIDER_SIZE), 0, field);
     if (shapes && of->shape.tree != NO_DATA)
-        return make_mesh(o, shapes + of->shape.tree, shape.size.x);
+        return make_mesh(o, shapes + of->shape.tree);
     if (shape.kind < SHAPE_MESH)
         return shape.kind == SHAPE_PLANE ? make_plane(o) : make_convex(o, shape);
     return (shape.kind >= SHAPE_GRID ? make_level_set : make_terrain)(o, sim, of, shape);
+}
+
+// A level set that changes has room for twice the surface of its bounds.
+int mote_collider_outline_room(const mote_sim *sim, int index) {
+    const collider *of = sim->effect->colliders.items[index];
+    switch (of->shape.kind) {
+    case SHAPE_BOX:
+        return 6 * 2;
+    case SHAPE_CAPSULE:
+        return 6 * 2 * (CUBE_SIDE - 1) * (CUBE_SIDE - 1);
+    case SHAPE_HEIGHT_MAP:
+    case SHAPE_HEIGHT_FORMULA:
+        return 2 * (SHEET_SIDE - 1) * (SHEET_SIDE - 1);
+    case SHAPE_FORMULA:
+        return of->formula->bytecode->inputs.count > 0 ? 2 * 6 * 2 * LATTICE_SIDE * LATTICE_SIDE
+                                                       : 0;
+    default:
+        return 0;
+    }
+}
+
+uint64_t mote_collider_outline_key(const mote_sim *sim, int index) {
+    const collider *of = sim->effect->colliders.items[index];
+    float values[COLLIDER_VALUES];
+    borrowed_time kept = borrow_time(sim, of);
+    mote_evaluate_collider((mote_sim *)sim, of, values);
+
+    uint64_t key = 1;
+    for (int k = 0; k < 3 && !scales_evenly(of); k++)
+        key = mix_hash(key, bits_of_float(values[COLLIDER_SIZE + k]));
+    for (int i = 0; of->formula && i < of->formula->bytecode->inputs.count; i++)
+        key = mix_hash(key, sim->inputs[of->formula->bytecode->inputs.items[i].word]);
+    return_time(sim, &kept);
+    return key;
 }
 
 bool mote_collider_outline(const mote_sim *sim, int index, arena *memory, mesh_geometry *outline) {

@@ -297,7 +297,7 @@ static float set_inputs(mote_sim *sim, const collider *of, const float *values, 
     return jumps || of->shape.kind == SHAPE_PLANE ? 0 : mote_vec3_length(placed.spin);
 }
 
-float mote_place_scene_colliders(mote_sim *sim, const system_state *state) {
+float mote_place_scene_colliders(mote_sim *sim, const system_state *state, bool *resizes) {
     const system_colliders *own = &state->system->colliders;
     collider_list *list = &sim->colliders->lists[state - sim->systems].scene;
     bool has_changed = false;
@@ -309,6 +309,8 @@ float mote_place_scene_colliders(mote_sim *sim, const system_state *state) {
         float values[COLLIDER_VALUES];
         mote_evaluate_collider(sim, of, values);
         bool jumps = find_jump(sim, state, of, progress, values);
+        for (int k = 0; k < 3; k++)
+            *resizes |= values[COLLIDER_SIZE + k] != values[COLLIDER_EARLIER_SIZE + k];
 
         if (!of->layer) {
             widest_turn = fmaxf(widest_turn, set_inputs(sim, of, values, jumps));

@@ -104,7 +104,8 @@ void mote_step_colliders(mote_sim *sim) {
 
 void mote_place_colliders(mote_sim *sim, const system_state *state) {
     const system_colliders *own = &state->system->colliders;
-    float turn = own->count > 0 ? mote_place_scene_colliders(sim, state) : 0;
+    bool resizes = false;
+    float turn = own->count > 0 ? mote_place_scene_colliders(sim, state, &resizes) : 0;
     if (own->has_world && sim->colliders->world.set)
         mote_place_world_colliders(sim, state);
 
@@ -113,6 +114,8 @@ void mote_place_colliders(mote_sim *sim, const system_state *state) {
         turn = MAX(MAX(lists->scene.widest_turn, lists->world.widest_turn), turn);
         sim->inputs[own->slices_input] =
             (uint32_t)ceilf(mote_clamp(turn / SLICE_ANGLE - 0.01f, 1, MAX_SLICES));
+        bool is_general = own->is_general || resizes || sim->inputs[own->slices_input] > 1;
+        sim->inputs[own->general_flag] = is_general ? UINT32_MAX : 0;
     }
 
     if (own->shift_flag) {

@@ -60,8 +60,9 @@ mote_mat3 mote_collider_axes(const collider *of, const float rotation[3]);
 // The effect's table of shapes, for one of its colliders that has a field or a tree.
 const uint32_t *mote_shapes_of(const mote_sim *sim, const collider *of);
 
-// Returns the widest turn among those that are compiled in, as a collider_list has it.
-float mote_place_scene_colliders(mote_sim *sim, const system_state *state);
+// Returns the widest turn among those that are compiled in, as a collider_list has it. Sets
+// `resizes` if any changes its size.
+float mote_place_scene_colliders(mote_sim *sim, const system_state *state, bool *resizes);
 
 // sim/colliders/world.c
 

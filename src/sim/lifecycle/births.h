@@ -48,8 +48,9 @@ typedef struct strand_state {
     bool is_open;       // it has points, and may get more
     sim_pose pose;      // the sim's, and the emitter's velocity, at that time
     mote_vec3 velocity;
-    mote_vec3 position; // the emitter's own, at the end of the last substep
-    double leap_time;   // when the host last changed that
+    mote_vec3 position;   // the emitter's own, at the end of the last substep
+    double leap_time;     // when the host last changed that
+    uint32_t point_count; // as the emitter's `position` last saw it
 } strand_state;
 
 typedef enum leader_kind {

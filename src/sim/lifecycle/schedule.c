@@ -70,10 +70,15 @@ typedef struct emitter_travel {
     mote_vec3 last;
 } emitter_travel;
 
-static emitter_travel find_travel(mote_sim *sim, const emitter *from) {
+static emitter_travel find_travel(mote_sim *sim, system_state *state, int index) {
+    const emitter *from = &state->system->emitters.items[index];
+    strand_state *strand = &state->emitters[index].strand;
+    if (state->system->counts_on_cpu)
+        strand->point_count = (uint32_t)sim->executor->count_points(sim, state);
+
     float ends[6] = {0};
     if (from->position)
-        mote_run_scalars(sim, from->position, 1, ends, COUNT_OF(ends));
+        mote_run_scalars(sim, from->position, (int)strand->point_count, ends, COUNT_OF(ends));
 
     mote_vec3 first = mote_vec3_make(ends[0], ends[1], ends[2]);
     mote_vec3 last = mote_vec3_make(ends[3], ends[4], ends[5]);
@@ -251,7 +256,7 @@ static void lay_strands(mote_sim *sim, system_state *state, int index, emitter_t
 static void emit_along_path(mote_sim *sim, system_state *state, int index) {
     const emitter *from = &state->system->emitters.items[index];
     sim_motion *motion = &sim->motion;
-    emitter_travel own = from->is_tracked ? find_travel(sim, from) : (emitter_travel){0};
+    emitter_travel own = from->is_tracked ? find_travel(sim, state, index) : (emitter_travel){0};
     if (from->leads && from->position_keys.count == 0)
         mote_follow_position(sim, state, index, own.first, own.last);
 
@@ -291,7 +296,7 @@ void mote_emit(mote_sim *sim, system_state *state) {
 static void emit_at_once(mote_sim *sim, system_state *state, int index, int count, bool tops_up) {
     const emitter *from = &state->system->emitters.items[index];
     if (from->is_tracked)
-        track_emitter(sim, state, find_travel(sim, from), sim->now);
+        track_emitter(sim, state, find_travel(sim, state, index), sim->now);
     spawn(sim, state, index,
           (spawn_batch){thinned_burst(state, count, 0), sim->now.length, 0, tops_up});
 }

@@ -99,12 +99,14 @@ static sim_pose latest_pose(const sim_motion *motion, const strand_state *strand
 }
 
 // Every step sets the time's inputs afresh, so this can borrow them.
-static mote_vec3 position_at(const mote_sim *sim, const emitter *from, double time) {
+static mote_vec3 position_at(const mote_sim *sim, const emitter *from, const strand_state *strand,
+                             double time) {
     float position[3];
     float_mode host_mode = float_mode_enter();
     split_time(time, &sim->inputs[INPUT_TIME_HIGH]);
     sim->inputs[INPUT_SUBSTEP] = 0;
-    mote_run_scalars((mote_sim *)sim, from->position, 1, position, COUNT_OF(position));
+    mote_run_scalars((mote_sim *)sim, from->position, (int)strand->point_count, position,
+                     COUNT_OF(position));
     float_mode_leave(host_mode);
     return mote_vec3_make(position[0], position[1], position[2]);
 }
@@ -137,8 +139,9 @@ static ribbon_leader find_leader(const mote_sim *sim, const system_state *state,
         leader.kind = LEADER_EMITTER;
         double now = mote_sim_time(sim);
         bool will_break = from->position_keys.count == 0 && is_settled(strand, now) &&
-                          has_leapt(strand, position_at(sim, from, now));
-        mote_vec3 own = will_break ? strand->position : position_at(sim, from, now - leader.lag);
+                          has_leapt(strand, position_at(sim, from, strand, now));
+        mote_vec3 own =
+            will_break ? strand->position : position_at(sim, from, strand, now - leader.lag);
         leader.position = pose_apply(pose, with_scale(sim, own));
     }
     return leader;

@@ -75,6 +75,7 @@ void mote_serialize_display(serializer *stream, const mote_sim *sim, system_stat
         mote_serialize_velocity(stream, &strand->velocity);
         mote_serialize_words(stream, &strand->position, 3);
         mote_serialize_words(stream, &strand->leap_time, 2);
+        mote_serialize_word(stream, &strand->point_count);
     }
 
     if (serializer_restores(stream)) {
