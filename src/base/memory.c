@@ -16,9 +16,11 @@
 #include <sanitizer/asan_interface.h>
 #define GUARD_SIZE ARENA_ALIGNMENT
 #define POISON(start, bytes) ASAN_POISON_MEMORY_REGION(start, bytes)
+#define UNPOISON(start, bytes) ASAN_UNPOISON_MEMORY_REGION(start, bytes)
 #else
 #define GUARD_SIZE 0
 #define POISON(start, bytes) ((void)0)
+#define UNPOISON(start, bytes) ((void)0)
 #endif
 
 static bool overflows(size_t count, size_t size) {
@@ -158,4 +160,19 @@ void mote_arena_release(arena *memory) {
         released.blocks = block->previous;
         mote_release(released.context, block);
     }
+}
+
+void mote_arena_reset(arena *memory) {
+    size_t block_size = memory->block_size;
+    if (!memory->next || memory->blocks->previous || memory->shares) {
+        mote_arena_release(memory);
+        memory->block_size = block_size;
+        return;
+    }
+
+    char *first = (char *)memory->blocks + ARENA_ALIGNMENT;
+    size_t used = (size_t)(memory->next - first);
+    UNPOISON(first, used);
+    memory->next = memset(first, 0, used);
+    memory->remaining += used;
 }

@@ -36,6 +36,9 @@ void *mote_arena_reserve(arena *memory, size_t count, size_t size);
 char *mote_arena_text(arena *memory, const char *text, size_t length);
 void mote_arena_release(arena *memory);
 
+// Frees what the arena has given out. If that all came from one block, the block is kept for reuse.
+void mote_arena_reset(arena *memory);
+
 #define NEW(memory, type) ((type *)mote_arena_allocate(memory, 1, sizeof(type)))
 #define NEW_ARRAY(memory, type, count) ((type *)mote_arena_allocate(memory, count, sizeof(type)))
 #define RESERVE_ARRAY(memory, type, count) ((type *)mote_arena_reserve(memory, count, sizeof(type)))

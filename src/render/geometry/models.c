@@ -105,32 +105,32 @@ static int make_vertices(const mesh_geometry *from, const fans *around, mote_ver
 }
 
 // Returns the vertices, or NULL if memory runs out.
-static mote_vertex *build_vertices(arena *memory, const mesh_geometry *from, mote_solid *out) {
-    arena scratch = {.context = memory->context};
+static mote_vertex *build_vertices(arena *memory, arena *scratch, const mesh_geometry *from,
+                                   mote_solid *out) {
     out->index_count = 3 * from->parts.triangle_count;
     uint32_t *indices = NEW_ARRAY(memory, uint32_t, out->index_count + 1);
-    mote_vertex *found = NEW_ARRAY(&scratch, mote_vertex, out->index_count + 1);
+    mote_vertex *found = NEW_ARRAY(scratch, mote_vertex, out->index_count + 1);
     mote_vertex *kept = NULL;
 
     fans around;
-    if (indices && found && list_fans(&scratch, from, &around)) {
+    if (indices && found && list_fans(scratch, from, &around)) {
         out->vertex_count = make_vertices(from, &around, found, indices);
         kept = NEW_ARRAY(memory, mote_vertex, out->vertex_count + 1);
     }
     if (kept)
         memcpy(kept, found, (size_t)out->vertex_count * sizeof *kept);
 
-    mote_arena_release(&scratch);
     out->indices = indices;
     out->vertices = kept;
     return kept;
 }
 
-bool mote_make_smooth_mesh(arena *memory, const mesh_geometry *from, mote_solid *out) {
-    return build_vertices(memory, from, out) != NULL;
+bool mote_make_smooth_mesh(arena *memory, arena *scratch, const mesh_geometry *from,
+                           mote_solid *out) {
+    return build_vertices(memory, scratch, from, out) != NULL;
 }
 
-static bool turn_lathe(arena *memory, const lathe *shape, mote_solid *out) {
+static bool turn_lathe(arena *memory, arena *scratch, const lathe *shape, mote_solid *out) {
     // Points 0 and 1 are the poles, and the rings follow.
     float position[3][2 + MAX_RINGS * MAX_SIDES] = {{0}, {-0.5f, 0.5f}, {0}};
     uint32_t triangles[2 * MAX_RINGS * MAX_SIDES][3];
@@ -156,7 +156,7 @@ static bool turn_lathe(arena *memory, const lathe *shape, mote_solid *out) {
                                       .triangles = (const uint32_t *)triangles},
                             .position = {position[0], position[1], position[2]}};
     out->is_closed = true;
-    return mote_make_smooth_mesh(memory, &turned, out);
+    return mote_make_smooth_mesh(memory, scratch, &turned, out);
 }
 
 static void fit_unit_box(mote_vertex *vertices, int count) {
@@ -174,12 +174,19 @@ static void fit_unit_box(mote_vertex *vertices, int count) {
             mote_vec3_scale(mote_vec3_sub(vertices[i].position, centre), 1 / longest);
 }
 
-bool mote_make_model(arena *memory, const point_style *style, mote_solid *out) {
+static bool make_model(arena *memory, arena *scratch, const point_style *style, mote_solid *out) {
     if (style->model != MODEL_FROM_FILE)
-        return turn_lathe(memory, &lathes[style->model], out);
+        return turn_lathe(memory, scratch, &lathes[style->model], out);
 
-    mote_vertex *vertices = build_vertices(memory, &style->model_file, out);
+    mote_vertex *vertices = build_vertices(memory, scratch, &style->model_file, out);
     if (vertices)
         fit_unit_box(vertices, out->vertex_count);
     return vertices != NULL;
+}
+
+bool mote_make_model(arena *memory, const point_style *style, mote_solid *out) {
+    arena scratch = {.context = memory->context};
+    bool is_made = make_model(memory, &scratch, style, out);
+    mote_arena_release(&scratch);
+    return is_made;
 }

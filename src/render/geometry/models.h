@@ -7,7 +7,8 @@
 // Each fills in a solid's vertices and indices from `memory`, and returns false if memory runs out.
 
 // Shading is smooth across an edge unless the edge is a crease.
-bool mote_make_smooth_mesh(arena *memory, const mesh_geometry *from, mote_solid *out);
+bool mote_make_smooth_mesh(arena *memory, arena *scratch, const mesh_geometry *from,
+                           mote_solid *out);
 
 // The model is centred on the origin, and the longest side of its bounding box is 1.
 bool mote_make_model(arena *memory, const point_style *style, mote_solid *out);

@@ -13,6 +13,9 @@
 // A line with no width of its own is this wide at the camera's target, in picture heights.
 #define DEFAULT_WIDTH 0.003f
 
+// Enough to make and shade an outline whose triangles have this many corners.
+#define RESHAPING_BYTES(corners) (128 * ((size_t)(corners) + 1024))
+
 // Linear, for linked points with no colour at all.
 static const float default_tint[3] = {0.5f, 0.6f, 0.8f};
 
@@ -120,13 +123,11 @@ static bool add_layer(arena *memory, solids *set, const mote_effect *effect,
     return true;
 }
 
-static bool shade_collider(arena *memory, const mote_sim *sim, int index, mote_solid *solid) {
-    arena scratch = {.context = memory->context};
+static bool shade_collider(arena *memory, arena *scratch, const mote_sim *sim, int index,
+                           mote_solid *solid) {
     mesh_geometry outline;
-    bool is_shaded = mote_collider_outline(sim, index, &scratch, &outline) &&
-                     mote_make_smooth_mesh(memory, &outline, solid);
-    mote_arena_release(&scratch);
-    return is_shaded;
+    return mote_collider_outline(sim, index, scratch, &outline) &&
+           mote_make_smooth_mesh(memory, scratch, &outline, solid);
 }
 
 // A solid's indices never change, so an outline that can has a vertex for each corner.
@@ -136,10 +137,14 @@ static bool add_collider(arena *memory, solids *set, const mote_sim *sim, int in
                          .capacity = 1};
     mote_solid solid = {0};
     int corners = 3 * mote_collider_outline_room(sim, index);
-    if (corners == 0)
-        return shade_collider(memory, sim, index, &solid) &&
-               (solid.index_count == 0 || add_solid(memory, set, from, solid));
+    if (corners == 0) {
+        arena scratch = {.context = memory->context};
+        bool is_shaded = shade_collider(memory, &scratch, sim, index, &solid);
+        mote_arena_release(&scratch);
+        return is_shaded && (solid.index_count == 0 || add_solid(memory, set, from, solid));
+    }
 
+    set->reshaping.block_size = MAX(set->reshaping.block_size, RESHAPING_BYTES(corners));
     uint32_t *indices = NEW_ARRAY(memory, uint32_t, corners);
     from.vertices = NEW_ARRAY(memory, mote_vertex, corners);
     for (int i = 0; indices && i < corners; i++)
@@ -176,7 +181,7 @@ solids *mote_solids_create(arena *memory, const mote_sim *sim, const render_sett
     if (!set)
         return NULL;
 
-    set->context = memory->context;
+    set->context = set->reshaping.context = memory->context;
     if (!add_all(memory, set, sim, settings))
         return NULL;
 
@@ -186,6 +191,9 @@ solids *mote_solids_create(arena *memory, const mote_sim *sim, const render_sett
 }
 
 bool mote_solids_reserve(solids *set, const int *capacities) {
+    if (set->reshaping.block_size > 0 && !set->reshaping.blocks && !NEW(&set->reshaping, char))
+        return false;
+
     for (int i = 0; i < set->sources.count; i++) {
         solid_source *from = &set->sources.items[i];
         int capacity = solid_meshes(set, i) ? capacities[from->layer.system] : from->capacity;
@@ -218,6 +226,8 @@ void mote_restyle_solids(solids *set, const mote_sim *sim) {
 }
 
 void mote_solids_destroy(solids *set) {
+    if (set)
+        mote_arena_release(&set->reshaping);
     for (int i = 0; set && i < set->sources.count; i++)
         mote_release(set->context, set->sources.items[i].instances);
 }
@@ -260,18 +270,19 @@ static void place_backing(const solid_source *from, const mote_sim *sim) {
 }
 
 // Spare triangles have no area. If memory runs out, the next frame tries again.
-static void reshape_collider(const solids *set, solid_source *from, int corners,
-                             const mote_sim *sim) {
+static void reshape_collider(solids *set, solid_source *from, int corners, const mote_sim *sim) {
     uint64_t key = mote_collider_outline_key(sim, from->collider);
-    arena scratch = {.context = set->context};
+    if (key == from->outline_key)
+        return;
+
     mote_solid shaded = {0};
-    if (key != from->outline_key && shade_collider(&scratch, sim, from->collider, &shaded)) {
+    if (shade_collider(&set->reshaping, &set->reshaping, sim, from->collider, &shaded)) {
         from->outline_key = key;
         for (int i = 0; i < corners; i++)
             from->vertices[i] =
                 i < shaded.index_count ? shaded.vertices[shaded.indices[i]] : (mote_vertex){0};
     }
-    mote_arena_release(&scratch);
+    mote_arena_reset(&set->reshaping);
 }
 
 static void pose_collider(const solid_source *from, const mote_sim *sim) {

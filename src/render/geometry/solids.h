@@ -33,6 +33,8 @@ typedef struct solids {
     // Scratch, for each linked point of the solid that is being updated.
     mote_vec3 *positions;
     mote_vec3 *normals;
+
+    arena reshaping; // one block, in which a collider's outline is made anew
 } solids;
 
 // Lists the solids in `frame`. NULL if memory runs out.
