@@ -99,14 +99,14 @@ TEST(an_outline_lies_on_the_surface_where_it_now_is) {
         mote_vec3 position;
         mote_quat rotation;
         require(mote_collider_outline(run.sim, 0, &memory, &outline));
-        mote_collider_pose(run.sim, 0, &position, &rotation);
+        float scale = mote_collider_pose(run.sim, 0, &position, &rotation);
         require(outline.parts.triangle_count >= 2 && mote_sim_hash(run.sim) == hash);
 
         for (int k = 0; k < 3 * outline.parts.triangle_count; k++) {
             uint32_t n = outline.parts.triangles[k];
             mote_vec3 own = {outline.position[0][n], outline.position[1][n],
                              outline.position[2][n]};
-            mote_vec3 at = mote_vec3_add(position, mote_quat_rotate(rotation, own));
+            mote_vec3 at = mote_vec3_add_scaled(position, mote_quat_rotate(rotation, own), scale);
             assert_near(shapes[i].distance(at.x - 1, at.y, at.z), 0, shapes[i].tolerance);
         }
         mote_arena_release(&memory);
