@@ -207,7 +207,7 @@ static bool make_room_for_faces(mote_drawing *drawing, const mote_sim *sim) {
 
 bool mote_update_drawn_solids(mote_drawing *drawing, const mote_sim *sim) {
     sync_particles(sim);
-    return make_room(drawing, sim) &&
+    return make_room(drawing, sim) && mote_reshape_colliders(drawing->opaque, sim) &&
            (update_solids(drawing, sim) ||
             (make_room_for_faces(drawing, sim) && update_solids(drawing, sim)));
 }

@@ -269,20 +269,30 @@ static void place_backing(const solid_source *from, const mote_sim *sim) {
     from->instances[0] = identity_instance;
 }
 
-// Spare triangles have no area. If memory runs out, the next frame tries again.
-static void reshape_collider(solids *set, solid_source *from, int corners, const mote_sim *sim) {
+// Spare triangles have no area.
+static bool reshape_collider(arena *scratch, solid_source *from, int corners, const mote_sim *sim) {
     uint64_t key = mote_collider_outline_key(sim, from->collider);
     if (key == from->outline_key)
-        return;
+        return true;
 
     mote_solid shaded = {0};
-    if (shade_collider(&set->reshaping, &set->reshaping, sim, from->collider, &shaded)) {
-        from->outline_key = key;
-        for (int i = 0; i < corners; i++)
-            from->vertices[i] =
-                i < shaded.index_count ? shaded.vertices[shaded.indices[i]] : (mote_vertex){0};
+    bool is_shaded = shade_collider(scratch, scratch, sim, from->collider, &shaded);
+    for (int i = 0; is_shaded && i < corners; i++)
+        from->vertices[i] =
+            i < shaded.index_count ? shaded.vertices[shaded.indices[i]] : (mote_vertex){0};
+    from->outline_key = is_shaded ? key : 0;
+    mote_arena_reset(scratch);
+    return is_shaded;
+}
+
+bool mote_reshape_colliders(solids *set, const mote_sim *sim) {
+    for (int i = 0; i < set->sources.count; i++) {
+        solid_source *from = &set->sources.items[i];
+        if (from->vertices && !from->linked && !from->layer.grid &&
+            !reshape_collider(&set->reshaping, from, set->all.items[i].vertex_count, sim))
+            return false;
     }
-    mote_arena_reset(&set->reshaping);
+    return true;
 }
 
 static void pose_collider(const solid_source *from, const mote_sim *sim) {
@@ -325,7 +335,7 @@ static float line_width(const link_style *style, const view *eye, mote_vec3 targ
 
 void mote_update_solid(solids *set, int solid, const mote_sim *sim, const view *eye,
                        mote_vec3 target) {
-    solid_source *from = &set->sources.items[solid];
+    const solid_source *from = &set->sources.items[solid];
     mote_solid *updated = &set->all.items[solid];
     updated->instance_count = 1;
 
@@ -335,8 +345,6 @@ void mote_update_solid(solids *set, int solid, const mote_sim *sim, const view *
     } else if (from->layer.grid) {
         place_backing(from, sim);
     } else if (!from->layer.style) {
-        if (updated->deforms)
-            reshape_collider(set, from, updated->vertex_count, sim);
         pose_collider(from, sim);
     } else {
         instance_job job = {mote_layer_points(&from->layer, sim), mote_vec3_negate(eye->forward),

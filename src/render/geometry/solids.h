@@ -57,6 +57,9 @@ static inline const render_layer *solid_meshes(const solids *set, int solid) {
     return layer->style ? layer : NULL;
 }
 
+// Before the solids are updated. False if memory runs out.
+MOTE_PRIVATE_API bool mote_reshape_colliders(solids *set, const mote_sim *sim);
+
 // `target` is the camera's.
 MOTE_PRIVATE_API void mote_update_solid(solids *set, int solid, const mote_sim *sim,
                                         const view *eye, mote_vec3 target);

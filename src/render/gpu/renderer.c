@@ -162,6 +162,7 @@ static bool make_room(mote_gl_renderer *renderer, const mote_sim *sim) {
 static bool make_on_device(mote_gl_renderer *renderer, const mote_sim *sim, mote_error *error) {
     mote_drawing *drawing = renderer->drawing;
     float_mode saved_mode = float_mode_enter();
+    bool is_shaped = mote_reshape_colliders(drawing->opaque, sim);
     for (int i = 0; i < drawing->frame.solid_count; i++)
         if (!solid_meshes(drawing->opaque, i))
             mote_update_solid(drawing->opaque, i, sim, &drawing->lens.eye,
@@ -169,7 +170,7 @@ static bool make_on_device(mote_gl_renderer *renderer, const mote_sim *sim, mote
     mote_aim_grid_layers(&drawing->draw_list->grids, sim, &drawing->lens, &drawing->frame.light,
                          drawing->draw_list->textures.items);
     float_mode_leave(saved_mode);
-    return mote_make_device_geometry(renderer, sim, error);
+    return is_shaped ? mote_make_device_geometry(renderer, sim, error) : FAIL_MEMORY(error);
 }
 
 // Whether the host has made a solid translucent, which the scene itself never does.
