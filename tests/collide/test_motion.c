@@ -118,8 +118,9 @@ TEST(a_fast_blade_strikes_all_that_it_sweeps) {
         "collide_box: {size: [0.01, 0.5, 0.5], rotation: [0, 21600 * time, 0]}",
         "collide_box: {size: [0.01, 0.5, 0.5], rotation: [0, 'mod(-12000.0 * time, 360.0)', 0]}",
         "collide_mesh: {file: wall.obj, rotation: {keys: [[0, [0, 0, 0]], [1, [0, 50000, 0]]]}}",
-        "collide_field: {distance: 'max(abs(P.x) - 0.005, abs(P.z) - 0.25)', rotation: [0, 11000 * "
-        "time, 0]}"};
+        ("collide_field: {distance: 'max(abs(P.x) - 0.005, abs(P.z) - 0.25)', rotation: [0, 11000 "
+         "* "
+         "time, 0]}")};
     const double degrees_a_second[] = {21600, 12000, 50000, 11000};
     for (int i = 0; i < COUNT_OF(blades); i++) {
         running run;
@@ -244,8 +245,7 @@ TEST(a_formula_that_changes_strikes_and_carries) {
         "collide_height: {height: '0.5 + 3.0 * time'",
         "collide_height: {height: '0.5 + time', position: [0, 2 * time, 0]",
         "collide_field: {distance: 'length(P) - 0.5 - 3.0 * time'",
-        "collide_field: {distance: '0.8 * (P.x - 0.25 - 1.5 * time)', scale: 2, rotation: [0, 0, "
-        "90]",
+        "collide_field: {distance: '0.8 * P.x - 0.2 - 1.2 * time', scale: 2, rotation: [0, 0, 90]",
         "collide_field: {distance: '0.5 + 3.0 * time - P.y', container: true"};
     for (int i = 0; i < 2 * COUNT_OF(shapes); i++) {
         running run;

@@ -128,7 +128,7 @@ static double kept_share(const mote_sim *sim, const system_state *state, int ind
 
     bool is_whole =
         system->emitters.items[index].is_ordered || system->uses_rows || system->solvers.count > 0;
-    return is_whole ? detail > 0 : detail;
+    return is_whole ? (float)(detail > 0) : detail;
 }
 
 static int kept_burst(const mote_sim *sim, const system_state *state, int index, int count) {
