@@ -61,7 +61,8 @@ static void check_finite(const char *force) {
              scene_text(ONE_SYSTEM
                         "    emit: [line: {from: [0, 0, 0], to: [0, 4, 0], steps: 2, count: 3}]\n"
                         "    forces: [%s]\n"
-                        "  - {name: t, emit: [point: {count: 1}]}\n",
+                        "  - {name: t, emit: [point: {count: 1}]}\n"
+                        "  - {name: g, grid: {cells: [3, 3, 3]}, attributes: {level: float}}\n",
                         force),
              &scratch_setup);
     run_steps(&run, 3);
@@ -82,6 +83,7 @@ static const char *const falling_off[] = {"radial: {", "axial: {", "planar: {",
                                           "vortex: {pull: 1, lift: 1, "};
 
 static const char *const other_forces[] = {
+    "advect: {grid: g}",
     "chase: {prey: t}",
     "conform: {shape: sphere}",
     "conform: {shape: box}",
@@ -99,6 +101,7 @@ static const char *const other_forces[] = {
     "fluid: {}",
     "follow_curve: {points: [[0, 0, 0], [0, 9, 0]], rate: 0}",
     "follow_curve: {points: [[1, 0, 0], [0, 0, 1], [-1, 0, 0], [0, 0, -1]], closed: true}",
+    "follow_gradient: {grid: g, attribute: level}",
     "grains: {}",
     "gravity: {region: {radius: 0}}",
     "lorentz: {magnetic: [0, 1, 0]}",
