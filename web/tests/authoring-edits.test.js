@@ -9,7 +9,7 @@ import YAML from 'yaml';
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const { module } = await runnerImport(here('support/authoring.js'), { logLevel: 'silent' });
-const { Scene, STAGES, addOperator, addSystem, startingParameters } = module;
+const { Scene, STAGES, addOperator, addSystem, startingParameters, offeredOperators } = module;
 const { sceneField, fieldAt, convert, readRamp, curveAt, colorAt, rangeAround } = module;
 
 const mote = await createMote({ threads: 1, gpu: false, onWarning() {} });
@@ -150,15 +150,19 @@ for (const [name, text] of scenes) {
   test(`${name}: additions load, also beside a mute, and can be removed again`, async () => {
     const last = paths.findLast((path) => path[2] !== 'emit' && path[2] !== 'crowd') ?? [];
     let edited = addSystem(scene.mute(last, true));
-    edited = addOperator(edited, 0, 'forces', 'drag', {});
-    edited = addOperator(edited, 0, 'init', 'kernel', {
+    const { systems } = meaning(text);
+    const moving = systems.findIndex(({ grid }) => !grid);
+    for (const [i, { grid }] of systems.entries())
+      if (grid) assert.equal(addOperator(edited, i, 'forces', 'drag', {}).text, edited.text);
+
+    edited = addOperator(edited, moving, 'forces', 'drag', {});
+    edited = addOperator(edited, moving, 'init', 'kernel', {
       code: 'void main() {\n    P.x += 1.0;\n}\n',
     });
-    assert.equal(nameOf(meaning(edited.text).systems[0].forces.at(-1)), 'drag');
+    assert.equal(nameOf(meaning(edited.text).systems[moving].forces.at(-1)), 'drag');
     await withEffect(edited.text);
 
-    const system = ['systems', 0];
-    for (const list of [['systems'], [...system, 'forces'], [...system, 'init']])
+    for (const list of [['systems'], ['systems', moving, 'forces'], ['systems', moving, 'init']])
       edited = edited.remove([...list, edited.get(list).length - 1]);
     assert.equal(Scene.read(edited.text).mute(last, false).text, text);
   });
@@ -234,18 +238,30 @@ test('a broken text is left alone', () => {
   }
 });
 
-test('every operator that needs no file can be added as it is', async () => {
-  const start = addSystem(scene(''));
-  for (const list of ['emit', 'forces', 'update', 'draw'])
-    for (const operator of fieldAt(root, ['systems', list]).fields) {
-      const parameters = startingParameters(start, 0, operator);
-      const hasFile = operator.fields.some(({ name }) => name === 'file');
-      if (hasFile && !parameters.code && !parameters.distance && !parameters.height) continue;
-      if (['constraints', 'lines', 'surface'].includes(operator.name)) continue;
-      await withEffect(
-        addOperator(start, 1, list, operator.name, startingParameters(start, 1, operator)).text,
-      );
-    }
+test('every operator that is offered and needs no file can be added as it is', async () => {
+  const grid = (cells) =>
+    `  - {name: g, grid: {cells: ${cells}}, attributes: {ink: float, flow: vec3}}\n`;
+  const starts = [
+    [addSystem(scene('')), 1],
+    [addSystem(scene(grid('[8, 8]'))), 2],
+    [scene(grid('[8, 8]')), 1],
+    [scene(grid('[8, 8, 8]')), 1],
+  ];
+
+  for (const list of ['emit', 'forces', 'update', 'draw']) {
+    const declared = fieldAt(root, ['systems', list]);
+    const neverOffered = new Set(declared.fields);
+    for (const [start, system] of starts)
+      for (const operator of offeredOperators(start.get(['systems']), system, declared)) {
+        neverOffered.delete(operator);
+        const parameters = startingParameters(start, system, operator);
+        const hasFile = operator.fields.some(({ name }) => name === 'file');
+        if (hasFile && !parameters.code && !parameters.distance && !parameters.height) continue;
+        if (['constraints', 'lines', 'surface'].includes(operator.name)) continue;
+        await withEffect(addOperator(start, system, list, operator.name, parameters).text);
+      }
+    assert.deepEqual([...neverOffered], []);
+  }
 });
 
 test('a value can change from any kind to any other', async () => {

@@ -4,4 +4,5 @@ export * from '../../playground/src/panel/numbers.ts';
 export * from '../../playground/src/panel/ramp.ts';
 export * from '../../playground/src/scene/additions.ts';
 export * from '../../playground/src/scene/fields.ts';
+export * from '../../playground/src/scene/grids.ts';
 export * from '../../playground/src/scene/scene.ts';

@@ -3,6 +3,7 @@ import { autocompletion, snippet, startCompletion } from '@codemirror/autocomple
 import type { Completion, CompletionContext, CompletionResult } from '@codemirror/autocomplete';
 import type { Extension } from '@codemirror/state';
 import { fieldAt, type Field } from '../scene/fields.ts';
+import { takesKey } from '../scene/grids.ts';
 import { entriesAround, parse } from '../scene/tree.ts';
 import { itemsOf, keysOf, valueAt, type Path, type Value } from '../scene/value.ts';
 import { ENGINE_NAMES, FUNCTIONS, KEYWORDS, TYPES } from './glsl.ts';
@@ -75,7 +76,9 @@ function keyOption(field: Field, hasColon: boolean, isOperator: boolean): Comple
 
 function keyOptions(holder: Field, given: Value | undefined, hasColon: boolean): Completion[] {
   const isList = holder.type === 'operators';
-  const unused = holder.fields.filter(({ name }) => isList || !keysOf(given).includes(name));
+  const unused = holder.fields
+    .filter(({ name }) => isList || !keysOf(given).includes(name))
+    .filter(({ name }) => holder.name !== 'systems' || takesKey(given, name));
   const kinds = KINDS.filter(({ label }) => holder.kinds.some((kind) => kind === label));
   return [...unused.map((field) => keyOption(field, hasColon, isList)), ...kinds];
 }

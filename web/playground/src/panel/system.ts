@@ -3,8 +3,9 @@ import { el } from '../dom.ts';
 import { icon } from '../icons.ts';
 import { addOperator, startingParameters } from '../scene/additions.ts';
 import { field, memberOf, type Field } from '../scene/fields.ts';
+import { offeredOperators, takesKey } from '../scene/grids.ts';
 import { STAGES } from '../scene/scene.ts';
-import { flowText, itemsOf, operatorName, type Path, type Value } from '../scene/value.ts';
+import { flowText, itemsOf, keysOf, operatorName, type Path, type Value } from '../scene/value.ts';
 import { combine, fold, iconButton, keyed, live, textButton } from './parts.ts';
 import type { Editing, Part, Slot } from './parts.ts';
 import { pickOperator } from './picker.ts';
@@ -97,11 +98,12 @@ function adder(editing: Editing, list: Field, system: number, button: HTMLElemen
     added?.scrollIntoView({ block: 'nearest' });
   }
 
+  const offered = (): Field[] =>
+    offeredOperators(itemsOf(editing.scene().get(['systems'])), system, list);
+
   button.ariaLabel = `Add to ${list.name}`;
   button.onclick = () =>
-    list.name === 'crowd'
-      ? add(list)
-      : pickOperator(button, `Add to ${list.name}`, list.fields, add);
+    list.name === 'crowd' ? add(list) : pickOperator(button, `Add to ${list.name}`, offered(), add);
   editing.help.set(button, list);
   return button;
 }
@@ -141,7 +143,9 @@ function systemBody(editing: Editing, declared: Field, index: number): Part {
   );
   const unused = lists.map((list) => {
     const button = textButton('plus', list.name, () => undefined);
-    return live(adder(editing, list, index, button), () => (button.hidden = isUsed(list)));
+    return live(adder(editing, list, index, button), () => {
+      button.hidden = isUsed(list) || !takesKey(editing.scene().get(path), list.name);
+    });
   });
   const settings = fold(
     editing,
@@ -151,7 +155,13 @@ function systemBody(editing: Editing, declared: Field, index: number): Part {
       isOpen: false,
       title: combine(el('span', {}, 'Settings')),
     },
-    () => rows(editing, declared, path, { showsAll: true, omit: STAGES }),
+    () => {
+      const system = editing.scene().get(path);
+      const unsuited = declared.fields
+        .map(({ name }) => name)
+        .filter((name) => !takesKey(system, name) && !keysOf(system).includes(name));
+      return rows(editing, declared, path, { showsAll: true, omit: [...STAGES, ...unsuited] });
+    },
   );
   return combine(el('div'), stages, combine(el('div', { class: 'unused' }), ...unused), settings);
 }

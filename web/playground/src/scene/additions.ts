@@ -1,5 +1,6 @@
 // Adds operators and systems, with unique names and with enough parameters to be seen at once.
 import { memberOf, type Field } from './fields.ts';
+import { gridParameters, takesKey } from './grids.ts';
 import { STAGES, type Scene } from './scene.ts';
 import { itemsOf, keysOf, operatorName, valueAt, type Value, type ValueMap } from './value.ts';
 
@@ -38,6 +39,7 @@ export function startingParameters(scene: Scene, system: number, operator: Field
     ...(spawns && { rate: 2000, life: 2 }),
     ...(other && operator.name === 'chase' && { prey: other }),
     ...(other && operator.name === 'flee' && { from: other }),
+    ...gridParameters(itemsOf(scene.get(['systems'])), system, operator),
     ...REQUIRED[operator.name],
   };
 }
@@ -50,7 +52,8 @@ export function addOperator(
   parameters: ValueMap,
 ): Scene {
   const path = ['systems', system, list];
-  if (scene.get(['systems', system]) === undefined) return scene;
+  const given = scene.get(['systems', system]);
+  if (given === undefined || !takesKey(given, list)) return scene;
   if (name === 'crowd') return scene.set(['systems', system, name], parameters);
 
   const items = STAGES.flatMap((stage) => itemsOf(scene.get(['systems', system, stage])));
@@ -58,8 +61,8 @@ export function addOperator(
     (item) => valueAt(item, [operatorName(item), 'name']) ?? operatorName(item),
   );
   const label = list === 'draw' ? name : unique(name, taken);
-  const given = label === name ? parameters : { name: label, ...parameters };
-  if (keysOf(given).length > 0) return scene.append(path, { [name]: given });
+  const named = label === name ? parameters : { name: label, ...parameters };
+  if (keysOf(named).length > 0) return scene.append(path, { [name]: named });
 
   // A new list is laid out in lines only if it holds a map, so the name gets an empty one at first.
   const added = scene.append(path, { [name]: {} });
