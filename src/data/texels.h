@@ -4,6 +4,7 @@
 #include "base/common.h"
 
 #define MAX_TEXELS (1 << 26)
+#define MAX_TEXTURE_FRAMES 10000 // of an image sequence or a video
 
 typedef struct texels {
     int size[3];

@@ -393,6 +393,8 @@ typedef struct asset_reader {
                    const char *const *declared, table *points);
     bool (*map)(struct map_draft *draft, const char *name, source_location where);
     bool (*texture)(arena *memory, const char *name, source_location where, texels *grid);
+    bool (*video)(arena *memory, const char *name, source_location where, int width, texels *frames,
+                  float *fps);
     bool (*mesh)(arena *memory, const char *name, source_location where, const double origin[3],
                  mesh_geometry *read);
     bool (*keys)(arena *memory, const char *name, source_location where, key_rows *rows);

@@ -121,10 +121,7 @@ static bool transfer_map(map_draft *draft, const char *name, source_location whe
     return true;
 }
 
-static bool transfer_texture(arena *memory, const char *name, source_location where, texels *grid) {
-    if (files && !files->texture(memory, name, where, grid))
-        return false;
-
+static void transfer_texels(arena *memory, texels *grid) {
     TRANSFER(grid->size);
     TRANSFER(grid->has_bounds);
     TRANSFER(grid->bounds);
@@ -132,6 +129,23 @@ static bool transfer_texture(arena *memory, const char *name, source_location wh
     TRANSFER(grid->maker);
     for (int i = 0; i < COUNT_OF(grid->channels); i++)
         grid->channels[i] = transfer_array(memory, grid->channels[i], texel_count(grid), 4);
+}
+
+static bool transfer_texture(arena *memory, const char *name, source_location where, texels *grid) {
+    if (files && !files->texture(memory, name, where, grid))
+        return false;
+
+    transfer_texels(memory, grid);
+    return true;
+}
+
+static bool transfer_video(arena *memory, const char *name, source_location where, int width,
+                           texels *frames, float *fps) {
+    if (files && !files->video(memory, name, where, width, frames, fps))
+        return false;
+
+    transfer_texels(memory, frames);
+    TRANSFER(*fps);
     return true;
 }
 
@@ -194,6 +208,7 @@ mote_effect *tape_compile(mote_context *context, arena *memory, node *scene, con
         .points = transfer_points,
         .map = transfer_map,
         .texture = transfer_texture,
+        .video = transfer_video,
         .mesh = transfer_mesh,
         .keys = transfer_keys,
         .sound = transfer_sound,

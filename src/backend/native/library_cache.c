@@ -7,6 +7,7 @@
 #include "backend/native/library_cache.h"
 
 #include "base/checksum.h"
+#include "io/os/cache_folder.h"
 #include "io/os/output.h"
 #include "io/os/process.h"
 
@@ -33,42 +34,6 @@ static char *join(arena *memory, const char *start, const char *end) {
     if (start)
         mote_string_print(&joined, "%s%s", start, end);
     return joined.bytes;
-}
-
-// The folder
-
-// Code from here runs with the user's rights, so nobody else may be able to put any there.
-static bool check_privacy(const char *folder, mote_error *error) {
-    file_status status;
-    int fault = mote_os_status(folder, &status);
-    if (fault)
-        return FAIL_SYSTEM(error, "open the cache folder", folder, fault);
-    return (status.kind == FILE_FOLDER && status.is_private) ||
-           FAIL(error, MOTE_ERROR_SYSTEM,
-                "the cache \"%s\" must be a folder of your own that nobody else can write to",
-                folder);
-}
-
-static const char *open_folder(arena *memory) {
-    char caches[OS_PATH_SIZE];
-    if (mote_os_cache_folder(caches) != 0) {
-        (void)FAIL(memory->error, MOTE_ERROR_SYSTEM,
-                   "native code needs a cache folder: set HOME or XDG_CACHE_HOME, or on Windows "
-                   "LOCALAPPDATA");
-        return NULL;
-    }
-
-    const char *folder = join(memory, caches, "/mote");
-    if (!folder)
-        return NULL;
-
-    mote_os_make_private_folder(caches);
-    int fault = mote_os_make_private_folder(folder);
-    if (fault && fault != EEXIST) {
-        mote_report_system(memory->error, "make the cache folder", folder, fault);
-        return NULL;
-    }
-    return check_privacy(folder, memory->error) ? folder : NULL;
 }
 
 // The entry
@@ -204,7 +169,7 @@ static void *build(cache_entry *entry, const string_builder *text) {
 
 void *mote_load_library(const string_builder *text, const char *const *flags) {
     cache_entry entry = {.memory = text->memory, .record = {.memory = text->memory}};
-    const char *folder = open_folder(text->memory);
+    const char *folder = mote_open_cache_folder(text->memory, "native code");
     if (!folder || !make_command(&entry, flags) || !make_record(&entry, text, folder))
         return NULL;
 

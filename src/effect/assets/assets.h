@@ -46,7 +46,8 @@ bool mote_digest_texels(compiler *c, const node *file, const texels *grid);
 
 // effect/assets/image_sequence.c
 
-// For a file with `frames`. They are the layers of `all`, and `texture` gets their timing.
+// For a file with `frames`, or else a video. The frames are the layers of `all`, and `texture` gets
+// their timing.
 bool mote_read_image_sequence(compiler *c, const file_reference *file, texels *all,
                               glsl_texture *texture);
 

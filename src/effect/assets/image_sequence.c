@@ -1,9 +1,9 @@
-// Reads numbered images, such as a video's frames, as one texture that changes with time.
+// Reads numbered images or a video as one texture that changes with time.
 #include "effect/assets/assets.h"
 #include "effect/text.h"
 
 #define MAX_FRAME_NUMBER 99999999
-#define MAX_FRAMES 10000
+#define MAX_VIDEO_WIDTH 8192
 
 // The name has one %d, or %0Nd for N digits, as `mote run` and ffmpeg take it.
 static const char *name_frame(compiler *c, const node *pattern, int number) {
@@ -57,23 +57,18 @@ static bool add_frame(compiler *c, arena *work, const node *pattern, int number,
     return copy_frame(c, &frame, index, all);
 }
 
-bool mote_read_image_sequence(compiler *c, const file_reference *file, texels *all,
-                              glsl_texture *texture) {
+static bool read_numbered_images(compiler *c, const file_reference *file, texels *all) {
     const node *range = mote_node_get(file->options, "frames");
     int first = 0, last = 0;
-    texture->fps = 30;
     if (range->kind != NODE_LIST || range->entries.count != 2)
         return mote_node_unexpected(range, "a list of the first frame's number and the last's",
                                     c->error);
     if (!mote_node_int(range->entries.items[0].value, 0, MAX_FRAME_NUMBER, &first, c->error) ||
-        !mote_node_int(range->entries.items[1].value, first, first + MAX_FRAMES - 1, &last,
-                       c->error) ||
-        !mote_node_float(mote_node_get(file->options, "fps"), 0.001, 1e6, &texture->fps,
-                         c->error) ||
-        !mote_node_bool(mote_node_get(file->options, "loop"), "loop", &texture->loops, c->error))
+        !mote_node_int(range->entries.items[1].value, first, first + MAX_TEXTURE_FRAMES - 1, &last,
+                       c->error))
         return false;
 
-    *all = (texels){.size[2] = texture->frame_count = last - first + 1};
+    *all = (texels){.size[2] = last - first + 1};
     for (int number = first; number <= last; number++) {
         arena work = {.context = c->memory->context, .error = c->error};
         bool is_read = add_frame(c, &work, file->name, number, number - first, all);
@@ -81,5 +76,27 @@ bool mote_read_image_sequence(compiler *c, const file_reference *file, texels *a
         if (!is_read)
             return false;
     }
-    return mote_digest_texels(c, file->name, all);
+    return true;
+}
+
+static bool read_video(compiler *c, const file_reference *file, texels *all, float *fps) {
+    int width = 0;
+    return mote_node_int(mote_node_get(file->options, "width"), 1, MAX_VIDEO_WIDTH, &width,
+                         c->error) &&
+           c->assets->video(c->memory, node_text(file->name), file->name->where, width, all, fps);
+}
+
+bool mote_read_image_sequence(compiler *c, const file_reference *file, texels *all,
+                              glsl_texture *texture) {
+    texture->fps = 30;
+    if (!(mote_node_get(file->options, "frames") ? read_numbered_images(c, file, all)
+                                                 : read_video(c, file, all, &texture->fps)))
+        return false;
+
+    texture->frame_count = all->size[2];
+    return mote_node_float(mote_node_get(file->options, "fps"), 0.001, 1e6, &texture->fps,
+                           c->error) &&
+           mote_node_bool(mote_node_get(file->options, "loop"), "loop", &texture->loops,
+                          c->error) &&
+           mote_digest_texels(c, file->name, all);
 }

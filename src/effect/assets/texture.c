@@ -1,10 +1,11 @@
-// Binds a sampler2D or sampler3D to an image or a field.
+// Binds a sampler2D or sampler3D to an image, a video or a field.
 #include "base/ascii.h"
 #include "effect/assets/assets.h"
 #include "effect/text.h"
 #include "math/color.h"
 
 #define LEAST_ALPHA 1e-6f // that is divided by
+#define VIDEO_EXTENSIONS "mp4 m4v mov webm mkv avi gif"
 
 static const node *file_of(const node *given) {
     return given->kind == NODE_MAP ? mote_node_get(given, "file") : given;
@@ -23,7 +24,7 @@ const glsl_type *mote_infer_texture(const node *given) {
     const node *file = file_of(given);
     if (has_extension(file, "fga vf"))
         return mote_glsl_named_type("sampler3D");
-    return has_extension(file, "png jpg jpeg hdr exr") || (file && file != given)
+    return has_extension(file, "png jpg jpeg hdr exr " VIDEO_EXTENSIONS) || (file && file != given)
                ? mote_glsl_named_type("sampler2D")
                : NULL;
 }
@@ -92,11 +93,12 @@ static bool read_options(const node *options, texels *grid, glsl_texture *textur
 
 static bool read_sequence(compiler *c, const file_reference *file, const parameter_value *value,
                           glsl_texture *texture) {
-    if (!mote_node_get(file->options, "frames") || value->type->rows == 3 ||
+    bool is_video = has_extension(file->name, VIDEO_EXTENSIONS);
+    if (is_video == (mote_node_get(file->options, "frames") != NULL) || value->type->rows == 3 ||
         mote_node_get(file->options, "tool"))
-        return FAIL_AT(
-            c->error, file->options->where,
-            "an image sequence is a sampler2D with `frames: [FIRST, LAST]`, and no `tool`");
+        return FAIL_AT(c->error, file->name->where, "%s, and no `tool`",
+                       is_video ? "a video is a sampler2D with no `frames`"
+                                : "an image sequence is a sampler2D with `frames: [FIRST, LAST]`");
 
     texels all;
     bool is_srgb = false;
@@ -108,8 +110,8 @@ static bool read_sequence(compiler *c, const file_reference *file, const paramet
 }
 
 bool mote_read_texture_value(compiler *c, const node *given, parameter_value *value) {
-    static const char *const keys[] = {"file", "filter", "wrap", "encoding", "bounds",
-                                       "tool", "frames", "fps",  "loop",     NULL};
+    static const char *const keys[] = {"file",   "filter", "wrap", "encoding", "bounds", "tool",
+                                       "frames", "fps",    "loop", "width",    NULL};
     file_reference file;
     texels grid;
     glsl_texture *texture = NEW(c->scratch, glsl_texture);
@@ -118,7 +120,11 @@ bool mote_read_texture_value(compiler *c, const node *given, parameter_value *va
 
     value->kind = VALUE_TEXTURE;
     value->texture = texture;
-    if (mote_node_get(file.options, "frames") || mote_node_get(file.options, "fps") ||
+    bool is_video = has_extension(file.name, VIDEO_EXTENSIONS);
+    const node *width = mote_node_get(file.options, "width");
+    if (width && !is_video)
+        return FAIL_AT(c->error, width->where, "only a video takes a `width`");
+    if (is_video || mote_node_get(file.options, "frames") || mote_node_get(file.options, "fps") ||
         mote_node_get(file.options, "loop"))
         return read_sequence(c, &file, value, texture);
     if (!mote_read_texture_asset(c, c->memory, file.name, &grid))

@@ -232,6 +232,14 @@ static bool no_texture(arena *memory, const char *name, source_location where, t
     return refuse_file(memory, name, where);
 }
 
+// NOLINTBEGIN(readability-non-const-parameter)
+static bool no_video(arena *memory, const char *name, source_location where, int width,
+                     texels *frames, float *fps) {
+    (void)width, (void)frames, (void)fps;
+    return refuse_file(memory, name, where);
+}
+// NOLINTEND(readability-non-const-parameter)
+
 static bool no_mesh(arena *memory, const char *name, source_location where, const double origin[3],
                     mesh_geometry *read) {
     (void)origin, (void)read;
@@ -251,8 +259,8 @@ static const char *no_sound(arena *memory, const char *name, source_location whe
 }
 
 mote_effect *mote_effect_create(const mote_draft *scene, mote_error *error) {
-    static const asset_reader no_assets = {no_text, no_points, no_map,  no_texture,
-                                           no_mesh, no_keys,   no_sound};
+    static const asset_reader no_assets = {no_text,  no_points, no_map,  no_texture,
+                                           no_video, no_mesh,   no_keys, no_sound};
     if (!check_root(scene, error))
         return NULL;
 

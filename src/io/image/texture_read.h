@@ -13,6 +13,10 @@ bool mote_read_texture(arena *memory, const char *path, texels *grid, mote_error
 bool mote_read_texture_limited(arena *memory, const char *path, int max_side, texels *grid,
                                mote_error *error);
 
+// A video's frames are the layers of `frames`. They are scaled to `width`, unless that is 0. A
+// failure goes to the arena's error.
+bool mote_read_video(arena *memory, const char *path, int width, texels *frames, float *fps);
+
 // State for each format's reader. What it allocates from `scratch` is released afterwards.
 typedef struct texture_reader {
     file_contents file;

@@ -106,6 +106,13 @@ static bool read_texture(arena *memory, const char *name, source_location where,
                     locate_data_error(memory->error, where));
 }
 
+static bool read_video(arena *memory, const char *name, source_location where, int width,
+                       texels *frames, float *fps) {
+    const char *path = resolve_path(memory, name, where);
+    return path && (mote_read_video(memory, path, width, frames, fps) ||
+                    locate_error(memory->error, where));
+}
+
 static bool read_mesh(arena *memory, const char *name, source_location where,
                       const double origin[3], mesh_geometry *read) {
     const char *path = resolve_path(memory, name, where);
@@ -131,8 +138,8 @@ static const char *read_sound(arena *memory, const char *name, source_location w
     return is_read ? path : NULL;
 }
 
-const asset_reader mote_file_assets = {read_text, read_points, read_map,  read_texture,
-                                       read_mesh, read_keys,   read_sound};
+const asset_reader mote_file_assets = {read_text,  read_points, read_map,  read_texture,
+                                       read_video, read_mesh,   read_keys, read_sound};
 
 // A text from the host, which goes through the same checks as a file's.
 static const source *copy_text(arena *memory, const char *name, const char *given) {

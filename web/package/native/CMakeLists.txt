@@ -9,7 +9,7 @@ file(GLOB_RECURSE all CONFIGURE_DEPENDS ${src}/*.c)
 set(parts ${all})
 list(FILTER parts INCLUDE REGEX "/src/(io/|device/[^/]*$|device/webgpu/translate|.*/gpu/)")
 list(FILTER parts EXCLUDE REGEX "/src/io/(export/|snapshot_file|image/(.*_write|image_save|video|\
-jpeg_|exr_|hdr_)|audio/decode|map/tmx|mesh/fbx|os/(posix/|windows/|escape|process|output|cleanup))")
+jpeg_|exr_|hdr_)|audio/decode|map/tmx|mesh/fbx|os/(posix/|windows/|cache_|escape|process|output|cleanup))")
 
 add_executable(mote_web)
 mote_add_sources(mote_web ${own} ${parts})

@@ -3,6 +3,7 @@
 
 #include "backend/native/native.h"
 #include "host.h"
+#include "io/image/texture_read.h"
 #include "io/os/escape.h"
 
 #include <errno.h>
@@ -40,6 +41,13 @@ void mote_os_describe_error(int code, char *text, size_t size) {
 bool mote_compile_native(mote_effect *effect, mote_error *error) {
     (void)effect;
     return FAIL(error, MOTE_ERROR_SYSTEM, "WebAssembly has no C compiler for native code");
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter)
+bool mote_read_video(arena *memory, const char *path, int width, texels *frames, float *fps) {
+    (void)path, (void)width, (void)frames, (void)fps;
+    return FAIL(memory->error, MOTE_ERROR_SYSTEM,
+                "WebAssembly has no ffmpeg to read a video; use an image sequence");
 }
 
 bool mote_web_work(bool (*work)(void *job), void *job) {
