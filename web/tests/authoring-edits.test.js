@@ -152,17 +152,20 @@ for (const [name, text] of scenes) {
     let edited = addSystem(scene.mute(last, true));
     const { systems } = meaning(text);
     const moving = systems.findIndex(({ grid }) => !grid);
-    for (const [i, { grid }] of systems.entries())
-      if (grid) assert.equal(addOperator(edited, i, 'forces', 'drag', {}).text, edited.text);
+    for (const [i, { grid, integrator }] of systems.entries())
+      if (grid || integrator === 'none')
+        assert.equal(addOperator(edited, i, 'forces', 'drag', {}).text, edited.text);
 
-    edited = addOperator(edited, moving, 'forces', 'drag', {});
+    const [stage, operator] =
+      systems[moving].integrator === 'none' ? ['update', 'limit_speed'] : ['forces', 'drag'];
+    edited = addOperator(edited, moving, stage, operator, {});
     edited = addOperator(edited, moving, 'init', 'kernel', {
       code: 'void main() {\n    P.x += 1.0;\n}\n',
     });
-    assert.equal(nameOf(meaning(edited.text).systems[moving].forces.at(-1)), 'drag');
+    assert.equal(nameOf(meaning(edited.text).systems[moving][stage].at(-1)), operator);
     await withEffect(edited.text);
 
-    for (const list of [['systems'], ['systems', moving, 'forces'], ['systems', moving, 'init']])
+    for (const list of [['systems'], ['systems', moving, stage], ['systems', moving, 'init']])
       edited = edited.remove([...list, edited.get(list).length - 1]);
     assert.equal(Scene.read(edited.text).mute(last, false).text, text);
   });
@@ -260,7 +263,10 @@ test('every operator that is offered and needs no file can be added as it is', a
         if (['constraints', 'lines', 'surface'].includes(operator.name)) continue;
         await withEffect(addOperator(start, system, list, operator.name, parameters).text);
       }
-    assert.deepEqual([...neverOffered], []);
+    assert.deepEqual(
+      [...neverOffered].map(({ name }) => name),
+      [],
+    );
   }
 });
 

@@ -3,7 +3,7 @@ import { memberOf, type Field } from './fields.ts';
 import { itemsOf, keysOf, operatorName, valueAt, type Value, type ValueMap } from './value.ts';
 
 const PARTICLE_KEYS = ['emit', 'forces', 'integrator', 'capacity', 'crowd'];
-const GRIDS_ONLY = ['diffuse', 'gas', 'image'];
+const GRIDS_ONLY = ['update.diffuse', 'update.gas', 'draw.image'];
 const GRID_OPERATORS = /^(kernel|diffuse|gas|collide_(?!particles).*)$/;
 
 function isGrid(system: Value | undefined): boolean {
@@ -13,6 +13,7 @@ function isGrid(system: Value | undefined): boolean {
 /** Whether a system may have a key, such as `forces`. */
 export function takesKey(system: Value | undefined, key: string): boolean {
   if (isGrid(system)) return !PARTICLE_KEYS.includes(key);
+  if (key === 'forces') return valueAt(system, ['integrator']) !== 'none';
   return key !== 'grid' || !keysOf(system).some((given) => PARTICLE_KEYS.includes(given));
 }
 
@@ -51,7 +52,7 @@ export function offeredOperators(systems: Value[], system: number, list: Field):
   const isFlat = itemsOf(valueAt(given, ['grid', 'cells'])).length < 3;
 
   function suits({ name }: Field): boolean {
-    if (!isGrid(given)) return !GRIDS_ONLY.includes(name);
+    if (!isGrid(given)) return !GRIDS_ONLY.includes(`${list.name}.${name}`);
     if (list.name !== 'draw') return GRID_OPERATORS.test(name);
     return name === 'volume' ? !isFlat : !['lines', 'surface', 'ribbons'].includes(name);
   }
