@@ -4,7 +4,7 @@ import { itemsOf, keysOf, operatorName, valueAt, type Value, type ValueMap } fro
 
 const PARTICLE_KEYS = ['emit', 'forces', 'integrator', 'capacity', 'crowd'];
 const GRIDS_ONLY = ['update.diffuse', 'update.gas', 'draw.image'];
-const GRID_OPERATORS = /^(kernel|diffuse|gas|collide_(?!particles).*)$/;
+const GRID_OPERATORS = /^(kernel|diffuse|gas|collide_(?!depth).*)$/;
 
 function isGrid(system: Value | undefined): boolean {
   return valueAt(system, ['grid']) !== undefined;
@@ -32,7 +32,7 @@ export function gridParameters(
   system: number,
   operator: Field,
 ): ValueMap | undefined {
-  if (operator.name === 'diffuse') {
+  if (['diffuse', 'volume'].includes(operator.name) && isGrid(systems[system])) {
     const attribute = attributeOf(systems[system], false);
     return attribute ? { attribute } : undefined;
   }
