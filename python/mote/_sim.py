@@ -48,7 +48,6 @@ class Totals(NamedTuple):
     relocated: int
     dropped_events: int
     saturated: int  # scattered values that were too large, or not numbers
-    saturated: int
 
 
 def describe_export(tool: str, systems: Sequence[str], **more: Any) -> c.mote_export_desc:
