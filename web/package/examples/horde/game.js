@@ -27,6 +27,10 @@ const PLAYER_SPEED = 7;
 const RANGE = 14;
 const RECHARGE_SECONDS = 4;
 
+// Even in a corner, agents come within reach faster than the gun kills them.
+const BITE_REACH = 1.3;
+const STEPS_PER_SHOT = 4;
+
 export class Game {
   /** @type {Vec2} */
   player = [SIDE / 2, SIDE / 2];
@@ -70,9 +74,9 @@ export class Game {
     this.horde.setGoals([{ position: this.player, radius: 0.4 }]);
     this.horde.step(STEP);
     this.sparks.advance(STEP);
-    if (this.steps % 3 === 0) this.#shoot();
+    if (this.steps % STEPS_PER_SHOT === 0) this.#shoot();
 
-    const bites = this.horde.within(this.player, 0.9).length;
+    const bites = this.horde.within(this.player, BITE_REACH).length;
     this.isBitten = bites > 0;
     this.health = Math.min(this.health + STEP * (0.02 - 0.12 * bites), 1);
   }
