@@ -163,8 +163,11 @@ static bool list_searched_columns(compiler *c, const pass *ended, solver_instanc
     column_list *listed = &solver->searched_columns;
     for (ir_value i = 0; i < function.length; i++) {
         const ir_instruction *read = &function.code[i];
+        if (read->op != IR_CANDIDATE)
+            continue;
+
         int column = (int)read->immediate - IR_CANDIDATE_COLUMN(0);
-        bool is_new = read->op == IR_CANDIDATE && (column == COLUMN_ID || column >= COLUMN_VEL);
+        bool is_new = column == COLUMN_ID || column >= COLUMN_VEL;
         for (int k = 0; is_new && k < listed->count; k++)
             is_new = listed->items[k] != column;
         if (is_new && !PUSH(c->memory, *listed, column))
