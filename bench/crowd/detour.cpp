@@ -57,7 +57,8 @@ detour *detour_create(int count, const float *x, const float *y, float side, flo
     dtPolyRef square = peer->mesh.getPolyRefBase(peer->mesh.getTileAt(0, 0, 0));
     for (int i = 0; i < count; i++) {
         const float position[] = {x[i], 0, y[i]};
-        const float target[] = {avoids ? (i % 2 ? side : 0) : side / 2, 0, avoids ? y[i] : side / 2};
+        const float target[] = {avoids ? (i % 2 ? side : 0) : side / 2, 0,
+                                avoids ? y[i] : side / 2};
         peer->crowd.requestMoveTarget(peer->crowd.addAgent(position, &params), square, target);
     }
     return peer;
