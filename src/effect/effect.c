@@ -76,7 +76,7 @@ static bool compile_systems(compiler *c, const node *scene, int substeps) {
     effect->has_measures = measures && measures->entries.count > 0;
     for (int i = 0; i < list->entries.count + effect->has_measures; i++) {
         particle_system *system = &effect->systems[i];
-        bool is_listed = i < list->entries.count;
+        bool is_listed = !measures || i < list->entries.count;
         const node *description = is_listed ? list->entries.items[i].value
                                             : mote_describe_measures(c->memory, measures->where);
         system->info.substeps = is_listed ? substeps : 1;

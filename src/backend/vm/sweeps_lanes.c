@@ -201,14 +201,14 @@ static void gather(void *result, const void *column, int last_row, const void *r
 }
 
 static void spread(void *result, const uint32_t *values, const int32_t *indices, int count) {
-    const vint is_first = vi_less(vi_lane_numbers(), vi_set(MOTE_KERNEL_GROUP_ROWS));
     for (ptrdiff_t i = 0; i < count; i += VM_GROUP, indices += VM_GROUP / MOTE_KERNEL_GROUP_ROWS) {
         UNROLL
         for (int row = 0; row < VM_GROUP; row += LANE_COUNT) {
             const int32_t *index = indices + row / MOTE_KERNEL_GROUP_ROWS;
             vint lanes = vi_set(values[index[0]]);
             if (LANE_COUNT > MOTE_KERNEL_GROUP_ROWS)
-                lanes = vi_select(is_first, lanes, vi_set(values[index[1]]));
+                lanes = vi_select(vi_less(vi_lane_numbers(), vi_set(MOTE_KERNEL_GROUP_ROWS)), lanes,
+                                  vi_set(values[index[1]]));
             vi_store((uint32_t *)result + i + row, lanes);
         }
     }
