@@ -188,7 +188,7 @@ void mote_gpu_unlink(gpu_program *program);
 void mote_gpu_delete_programs(mote_gl *gl);
 
 // The whole text, in GLSL.
-const char *mote_gpu_program_text(const gpu_program *program);
+const char *mote_gpu_program_text(const gpu_program *program); // NULL while it is deferred
 
 // device.c
 

@@ -143,7 +143,7 @@ void mote_gpu_delete_programs(mote_gl *gl) {
 }
 
 const char *mote_gpu_program_text(const gpu_program *program) {
-    return program->linked->text;
+    return program->linked ? program->linked->text : NULL;
 }
 
 // As set_extent in heap.glsl.

@@ -168,7 +168,7 @@ void check_with_glslang(const mote_sim *sim) {
     for (int i = 0; i < heap->programs.count; i++) {
         snprintf(line, sizeof line, "%d.comp", i);
         const char *text = mote_gpu_program_text(heap->programs.items[i]);
-        if (i == 0 || is_new_text(text))
+        if (text && (i == 0 || is_new_text(text)))
             scratch_write(&folder, line, text);
     }
 
