@@ -71,6 +71,9 @@ TEST(keys_come_from_a_file_of_any_length) {
     assert_contains(scene_error(scene("a: {keys: take.csv, column: z}"), &setup).message,
                     "no column \"z\"");
 
+    scratch_write(&folder, "take.csv", "power,Time,\n1,0,\n5,2,\n");
+    assert_near(value_at("a: {keys: take.csv}", 1, &setup), 3, 0);
+
     scratch_write(&folder, "take.csv", "0,1\n2,3\n1,2\n");
     expect_file_error(scene_error(scene("a: {keys: take.csv}"), &setup), "scene.yaml:3",
                       "in order");

@@ -1,9 +1,11 @@
-// Reads keys from a CSV file: a row for each key, with its time in seconds first.
+// Reads keys from a CSV file: a row for each key, with its time in seconds first, unless a
+// header names another column as the time.
 #include "io/scene/key_file.h"
 
 #include "base/number.h"
 #include "io/text/csv_cells.h"
 
+#include <ctype.h>
 #include <math.h>
 
 #define MAX_COLUMNS 256
@@ -29,6 +31,23 @@ static bool read_names(arena *memory, const span *cells, key_rows *rows) {
     return rows->names != NULL;
 }
 
+static int find_time(const span *header, int count) {
+    for (int k = 0; k < count; k++) {
+        char name[sizeof "time"] = "";
+        for (int i = 0; header[k].end - header[k].start == 4 && i < 4; i++)
+            name[i] = (char)tolower((unsigned char)header[k].start[i]);
+        if (same_text(name, "time"))
+            return k;
+    }
+    return 0;
+}
+
+static void move_to_front(span *cells, int index) {
+    span moved = cells[index];
+    memmove(cells + 1, cells, index * sizeof *cells);
+    cells[0] = moved;
+}
+
 static source_location place_of(const source *text, const char *at) {
     return (source_location){text, (size_t)(at - text->text)};
 }
@@ -41,9 +60,15 @@ bool mote_read_key_file(arena *memory, const source *text, key_rows *rows) {
                          .separator = (char)(mark == ';' || mark == '\t' ? mark : ',')};
     LIST(float) values = {0};
     span cells[MAX_COLUMNS];
+    int time_column = 0;
     *rows = (key_rows){0};
 
     for (int count; (count = mote_csv_row(&cursor, cells, MAX_COLUMNS)) > 0;) {
+        // Rows may end with a separator.
+        while (count > MAX(rows->column_count, 1) && count <= MAX_COLUMNS &&
+               cells[count - 1].start == cells[count - 1].end)
+            count--;
+
         source_location where = place_of(text, cells[0].start);
         bool is_first = rows->column_count == 0;
         float number = 0;
@@ -54,7 +79,11 @@ bool mote_read_key_file(arena *memory, const source *text, key_rows *rows) {
         if (count != rows->column_count)
             return FAIL_AT(error, where, "this row has %d cells, and the first has %d", count,
                            rows->column_count);
-        if (is_first && !read_number(cells[0], cursor.separator, &number)) {
+
+        bool is_header = is_first && !read_number(cells[0], cursor.separator, &number);
+        time_column = is_header ? find_time(cells, count) : time_column;
+        move_to_front(cells, time_column);
+        if (is_header) {
             if (!read_names(memory, cells, rows))
                 return false;
             continue;
