@@ -1,6 +1,6 @@
 # Each folder here with a CMakeLists.txt builds one benchmark, bench_FOLDER, beside its peers.
 
-add_library(bench_support STATIC support/race.c support/engine.c)
+add_library(bench_support STATIC support/race.c support/engine.c support/serial.c)
 target_include_directories(bench_support PUBLIC . PRIVATE ../src)
 target_link_libraries(bench_support PUBLIC mote_io)
 

@@ -182,8 +182,7 @@ int main(void) {
     write_hills(FOLDER "/fine.obj", 250, 200);
 
     mote_error error;
-    mote_context_desc desc = mote_context_defaults();
-    desc.threads = 1;
+    mote_context_desc desc = race_context_desc(1);
     mote_context *context = mote_context_create(&desc, &error);
     race_require(context, &error);
 

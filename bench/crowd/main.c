@@ -31,8 +31,7 @@ static float random_below(float limit) {
 }
 
 static mote_context *context_with(int threads) {
-    mote_context_desc desc = mote_context_defaults();
-    desc.threads = threads;
+    mote_context_desc desc = race_context_desc(threads);
     mote_context *context = mote_context_create(&desc, &error);
     check(context);
     return context;

@@ -53,8 +53,7 @@ static void scatter(void) {
 }
 
 static bool open_frame(frame *picture, int threads, float size) {
-    mote_context_desc desc = mote_context_defaults();
-    desc.threads = threads;
+    mote_context_desc desc = race_context_desc(threads);
     mote_camera camera = mote_camera_defaults();
     *picture = (frame){.context = mote_context_create(&desc, NULL),
                        .eye = view_of(&camera),

@@ -89,8 +89,7 @@ static void draw_style(void *state) {
 
 void race_styles(int width, int height, int threads) {
     mote_error error;
-    mote_context_desc desc = mote_context_defaults();
-    desc.threads = threads;
+    mote_context_desc desc = race_context_desc(threads);
     mote_context *context = mote_context_create(&desc, &error);
     race_require(context, &error);
 

@@ -86,8 +86,7 @@ static void make_data(void) {
 int main(void) {
     char folder[] = "/tmp/mote-XXXXXX";
     char names[][16] = {"peer.csv", "mote.csv", "mote.ply", "peer.png", "mote.png"};
-    mote_context_desc desc = mote_context_defaults();
-    desc.threads = 1;
+    mote_context_desc desc = race_context_desc(1);
     context = mote_context_create(&desc, &error);
     check(context && mkdtemp(folder) && chdir(folder) == 0);
     make_data();

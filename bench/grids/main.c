@@ -133,8 +133,12 @@ static bool race_ispc(void) {
 // Neither fits in a cache.
 static bool race_sizes(void) {
     engine small, large;
-    engine_open(&small, (engine_options){GRAY_SCOTT, 1, true, "dish.grid.cells=[2000, 2000]"});
-    engine_open(&large, (engine_options){GRAY_SCOTT, 1, true, "dish.grid.cells=[8000, 5000]"});
+    engine_open(&small, (engine_options){.path = GRAY_SCOTT,
+                                         .is_native = true,
+                                         .setting = "dish.grid.cells=[2000, 2000]"});
+    engine_open(&large, (engine_options){.path = GRAY_SCOTT,
+                                         .is_native = true,
+                                         .setting = "dish.grid.cells=[8000, 5000]"});
     contender runners[] = {{"4M cells", engine_step, &small, 0},
                            {"40M cells", engine_step, &large, 0}};
     race("Gray-Scott, native, ten times the cells", runners, 2, 5);

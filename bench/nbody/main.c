@@ -195,8 +195,7 @@ static bool race_tree(mote_context *context) {
 
 int main(void) {
     mote_error error;
-    mote_context_desc desc = mote_context_defaults();
-    desc.threads = 1;
+    mote_context_desc desc = race_context_desc(1);
     mote_context *context = mote_context_create(&desc, &error);
     race_require(context, &error);
 

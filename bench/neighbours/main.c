@@ -127,8 +127,7 @@ static bool run_race(mote_context *context, const char *title, int count, bool i
 
 int main(int argc, char **argv) {
     mote_error error;
-    mote_context_desc desc = mote_context_defaults();
-    desc.threads = 1;
+    mote_context_desc desc = race_context_desc(1);
     mote_context *context = mote_context_create(&desc, &error);
     race_require(context, &error);
 

@@ -236,8 +236,7 @@ int main(int count, char **arguments) {
         {"Noise from 96 sine hashes, 262,144 points", "sin_hash.glsl", 5, true},
     };
 
-    mote_context_desc desc = mote_context_defaults();
-    desc.threads = count > 1 ? (int)strtol(arguments[1], NULL, 10) : 0;
+    mote_context_desc desc = race_context_desc(count > 1 ? (int)strtol(arguments[1], NULL, 10) : 0);
     context = mote_context_create(&desc, &error);
     race_require(context, &error);
 

@@ -2,6 +2,7 @@
 #include "support/engine.h"
 
 #include "support/race.h"
+#include "support/serial.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -25,8 +26,10 @@ static void release(void *user, void *memory) {
 }
 
 void engine_open(engine *opened, engine_options options) {
-    mote_context_desc desc = mote_context_defaults();
-    desc.threads = options.threads ? options.threads : 1;
+    mote_context_desc desc = race_context_desc(options.threads ? options.threads : 1);
+    desc.simd = options.simd ? options.simd : desc.simd;
+    if (options.times_jobs)
+        serial_use(&desc);
     desc.user = opened;
     desc.allocate = allocate;
     desc.release = release;

@@ -8,6 +8,8 @@ typedef struct engine_options {
     int threads; // 0 is 1
     bool is_native;
     const char *setting; // as for --set, or NULL
+    mote_simd simd;      // 0 for that of race_context_desc
+    bool times_jobs;     // see serial.h
 } engine_options;
 
 typedef struct engine {

@@ -40,6 +40,14 @@ void race_require(bool succeeded, const mote_error *error) {
         race_demand(false, mote_error_format(error, text, sizeof text));
 }
 
+mote_context_desc race_context_desc(int threads) {
+    mote_context_desc desc = mote_context_defaults();
+    desc.threads = threads;
+    if (mote_simd_available(MOTE_SIMD_AVX2))
+        desc.simd = MOTE_SIMD_AVX2;
+    return desc;
+}
+
 void *race_allocate(size_t bytes) {
     void *memory = aligned_alloc(64, (bytes + 63) / 64 * 64);
     race_demand(memory, "out of memory");
@@ -91,17 +99,22 @@ void race(const char *title, contender *contenders, int count, int rounds) {
         race_figure(contenders[i].name, 1e3 * contenders[i].seconds, "ms");
 }
 
-static bool report(const char *what, double figure, const char *relation, double target, bool met) {
-    printf("  %-52s %10.2fx    target: %s %gx, %s\n", what, figure, relation, target,
+static bool report(const char *what, double figure, const char *unit, const char *relation,
+                   double target, bool met) {
+    printf("  %-52s %10.2f%s    target: %s %g%s, %s\n", what, figure, unit, relation, target, unit,
            met ? "met" : "MISSED");
-    record(what, figure, "x", relation, target);
+    record(what, figure, unit, relation, target);
     return met;
 }
 
 bool race_at_least(const char *what, double figure, double target) {
-    return report(what, figure, "at least", target, figure >= target);
+    return report(what, figure, "x", "at least", target, figure >= target);
 }
 
 bool race_at_most(const char *what, double figure, double target) {
-    return report(what, figure, "at most", target, figure <= target);
+    return report(what, figure, "x", "at most", target, figure <= target);
+}
+
+bool race_percent_at_most(const char *what, double figure, double target) {
+    return report(what, figure, "%", "at most", target, figure <= target);
 }

@@ -16,6 +16,9 @@ typedef struct contender {
 void race_demand(bool holds, const char *problem);
 void race_require(bool succeeded, const mote_error *error);
 
+// Holds mote to AVX2 where the CPU has it, since most players' machines have nothing wider.
+mote_context_desc race_context_desc(int threads);
+
 // On large pages where it can be, as the columns of mote and of NumPy are.
 void *race_allocate(size_t bytes);
 
@@ -34,3 +37,4 @@ void race_figure(const char *what, double figure, const char *unit);
 // Each prints a figure beside its target, and returns whether the target is met.
 bool race_at_least(const char *what, double figure, double target);
 bool race_at_most(const char *what, double figure, double target);
+bool race_percent_at_most(const char *what, double figure, double target);
