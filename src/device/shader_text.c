@@ -3,7 +3,7 @@
 
 #include "base/embedded.h"
 #include "device/api.h"
-#include "effect/plan.h"
+#include "effect/planning.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 // Works out how many points a system can hold at once: the most that are born within one life.
 // Where the scene sets no bound, the system grows instead.
-#include "effect/plan.h"
+#include "effect/planning.h"
 
 #include <math.h>
 

@@ -1,6 +1,7 @@
 // Lists the built-in operators for a host, from the same definitions that check a scene.
 #include "base/embedded.h"
 #include "effect/assets/assets.h"
+#include "effect/planning.h"
 #include "effect/text.h"
 
 struct mote_catalog {

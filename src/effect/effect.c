@@ -1,7 +1,7 @@
 // Compiles a scene's description into an effect, and answers questions about one.
 #include "base/simd/float_mode.h"
 #include "base/suggest.h"
-#include "effect/plan.h"
+#include "effect/planning.h"
 
 #define FORMAT_VERSION 1
 #define MAX_SYSTEMS 256

@@ -2,6 +2,7 @@
 // 0 contributes nothing, so a key that only sets live parameters counts as absent.
 #include "base/checksum.h"
 #include "effect/fuse/fuser.h"
+#include "effect/planning.h"
 #include "effect/solver.h"
 #include "effect/text.h"
 

@@ -1,6 +1,6 @@
 // A solver that moves a system's particles in place of the integrator. See solver_mover in
 // effect/solver.h.
-#include "effect/plan.h"
+#include "effect/planning.h"
 #include "effect/solver.h"
 
 const solver_kind *mote_find_mover(const node *system) {

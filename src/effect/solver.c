@@ -1,7 +1,7 @@
 // Binds a solver's fields to an operator's parameters and a system's attributes.
 #include "effect/solver.h"
 
-#include "effect/plan.h"
+#include "effect/planning.h"
 
 #include <float.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 // Finds the parameters that nothing reads, once all programs are built.
 #include "backend/vm/program.h"
-#include "effect/plan.h"
+#include "effect/planning.h"
 
 // C code reads a solver's and a collider's parameters, and an emitter's `rate` and `count`.
 static void find_dead_inputs(const compiler *c, const operator_plan *op, bool *is_dead) {

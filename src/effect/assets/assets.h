@@ -1,7 +1,7 @@
 // Turns the files that a scene names into points, links, textures and tables.
 #pragma once
 
-#include "effect/plan.h"
+#include "effect/planning.h"
 
 // effect/assets/import.c
 

@@ -4,6 +4,7 @@
 // first such operator in `update` starts from the value at birth, which is kept only if an emitter,
 // a kernel in `init` or the host may set it.
 #include "effect/assets/shape_tables.h"
+#include "effect/planning.h"
 
 typedef struct scaled_attribute {
     int attribute;

@@ -2,6 +2,7 @@
 // expression.
 #include "effect/assets/shape_files.h"
 #include "effect/assets/tables.h"
+#include "effect/planning.h"
 
 #define DEFAULT_RESOLUTION 64
 #define DEFAULT_DRAWN_REACH 2.0f

@@ -1,6 +1,7 @@
 // Turns the points of `curve` and `follow_curve` into samples that are evenly spaced along the
 // curve.
 #include "effect/assets/shape_tables.h"
+#include "effect/planning.h"
 #include "mote/math/curve.h"
 
 #define MAX_CURVE_POINTS 1024

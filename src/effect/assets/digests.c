@@ -2,6 +2,7 @@
 #include "base/checksum.h"
 #include "data/map_rows.h"
 #include "effect/assets/assets.h"
+#include "effect/planning.h"
 
 static uint64_t add_words(uint64_t digest, const void *words, size_t count) {
     return mote_checksum(digest, words, words ? count * sizeof(uint32_t) : 0);

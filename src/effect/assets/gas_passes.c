@@ -1,6 +1,7 @@
 // Lists the passes of the operator `gas`, whose multigrid cycles depend on the grid's size.
 #include "data/grid.h"
 #include "effect/assets/tables.h"
+#include "effect/planning.h"
 
 #include <math.h>
 

@@ -1,6 +1,7 @@
 // What the operators on grids work out when an effect compiles.
 #include "effect/assets/tables.h"
 #include "effect/fuse/fuser.h"
+#include "effect/planning.h"
 
 #define MOST_EVEN_PASSES 4
 #define MOST_PASSES 24

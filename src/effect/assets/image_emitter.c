@@ -1,5 +1,6 @@
 // Lists the pixels that ops/emitters/image.glsl emits from.
 #include "effect/assets/shape_tables.h"
+#include "effect/planning.h"
 
 bool mote_read_picture(compiler *c, arena *memory, const node *file, texels *picture) {
     if (!mote_node_check_kind(file, NODE_SCALAR, c->error) ||

@@ -2,6 +2,7 @@
 //
 // Their points are born at time 0 like a file's, so their ids are known here, and links hold ids.
 #include "effect/assets/tables.h"
+#include "effect/planning.h"
 
 typedef bool mesh_maker(system_plan *plan, const operator_plan *op, arena *memory,
                         mesh_geometry *result);

@@ -2,6 +2,7 @@
 // fill them, weighted by length.
 #include "data/rods.h"
 #include "effect/assets/shape_tables.h"
+#include "effect/planning.h"
 
 #include <math.h>
 

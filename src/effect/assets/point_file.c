@@ -1,5 +1,6 @@
 // Loads an emitter's file, and turns its columns into attributes.
 #include "effect/assets/tables.h"
+#include "effect/planning.h"
 
 #include <math.h>
 #include <stdio.h>

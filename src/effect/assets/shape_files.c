@@ -2,6 +2,7 @@
 #include "effect/assets/shape_files.h"
 
 #include "collide/distance_grid.h"
+#include "effect/planning.h"
 
 #include <math.h>
 

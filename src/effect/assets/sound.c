@@ -1,6 +1,7 @@
 // Reads the scene's `audio`, and the parameters that follow it. A file's levels become tracks, so a
 // run is the same every time. Live sound leaves them constants, which the host sets.
 #include "effect/assets/assets.h"
+#include "effect/planning.h"
 
 #define HIGHEST_PITCH 96000 // Hz
 #define SLOWEST 60          // seconds, of an attack or a release

@@ -3,6 +3,7 @@
 #include "effect/assets/tables.h"
 
 #include "effect/assets/shape_tables.h"
+#include "effect/planning.h"
 
 int mote_add_table(compiler *c, table_source wanted) {
     c->effort.spent += (int64_t)c->effect->tables.count * EFFORT_COMPARISON;

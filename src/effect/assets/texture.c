@@ -1,6 +1,7 @@
 // Binds a sampler2D or sampler3D to an image, a video or a field.
 #include "base/ascii.h"
 #include "effect/assets/assets.h"
+#include "effect/planning.h"
 #include "effect/text.h"
 #include "math/color.h"
 

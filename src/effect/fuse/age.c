@@ -5,6 +5,7 @@
 // the sim's time, and back to the end of the substep. The first sum rounds to the same float
 // throughout that second, and so no error is handed from one substep to the next.
 #include "effect/fuse/fuser.h"
+#include "effect/planning.h"
 
 // Up to this age, plain sums are right to 3 parts in 100,000, and a first substep gives exactly dt.
 #define YOUNG_SUBSTEPS 1024

@@ -7,6 +7,7 @@
 #include "effect/fuse/fuser.h"
 
 #include "data/grid.h"
+#include "effect/planning.h"
 
 #define FAN_OUT 16
 

@@ -2,6 +2,7 @@
 #include "base/string_builder.h"
 #include "effect/assets/tables.h"
 #include "effect/fuse/colliders.h"
+#include "effect/planning.h"
 
 // So that an array of their vectors is a type that GLSL can have.
 #define MAX_SOURCES 256

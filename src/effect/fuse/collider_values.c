@@ -1,6 +1,7 @@
 // Lowers colliders' parameters: their poses at both ends of a substep, their formulas, and the
 // small programs by which the sim evaluates those that are not constants.
 #include "effect/fuse/colliders.h"
+#include "effect/planning.h"
 
 // The list stays in the order of the inputs.
 static int add_earlier_input(compiler *c, int input) {

@@ -6,6 +6,7 @@
 
 #include "backend/vm/program.h"
 #include "effect/assets/shape_files.h"
+#include "effect/planning.h"
 
 // No broad phase can pass over a collider that has no bounds. This many are compiled in.
 #define MAX_COMPILED_UNBOUNDED 4

@@ -1,6 +1,7 @@
 // What a system keeps only so that it can be drawn: its points' headings, the strands of its
 // ribbons, the jumps that break its trails, and the list of columns to interpolate.
 #include "effect/fuse/fuser.h"
+#include "effect/planning.h"
 
 // A point turns while it has over a twentieth of its earlier speed, and always above 0.01 m/s. The
 // direction of a slower velocity is mostly the noise of coming to rest.

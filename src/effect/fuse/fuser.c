@@ -3,6 +3,7 @@
 
 #include "compiler/ir/walk.h"
 
+#include "effect/planning.h"
 #include "effect/solver.h"
 
 #include <stdio.h>

@@ -2,6 +2,7 @@
 #include "effect/fuse/fuser.h"
 
 #include "data/grid.h"
+#include "effect/planning.h"
 
 // Levels
 

@@ -2,6 +2,7 @@
 // numbers.
 #include "effect/assets/assets.h"
 #include "effect/fuse/fuser.h"
+#include "effect/planning.h"
 
 ir_value mote_fuser_dt(fuser *f) {
     if (f->birth_dt != NO_LOAD)

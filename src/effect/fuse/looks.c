@@ -4,6 +4,7 @@
 // Running it must not change what later substeps compute. So an attribute is left alone if `update`
 // builds on its earlier value, as `Cd.a *= 0.9` does.
 #include "effect/fuse/fuser.h"
+#include "effect/planning.h"
 
 static const char *const look_names[] = {"Cd", "pscale", "angle", "frame"};
 

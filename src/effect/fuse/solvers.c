@@ -3,6 +3,7 @@
 // It runs just before the pass that is being built. So that pass is first ended only if it has
 // changed what the solver reads, or if the solver would change what it has read.
 #include "effect/fuse/fuser.h"
+#include "effect/planning.h"
 #include "effect/solver.h"
 
 static bool has_changed(const fuser *f, int number) {

@@ -1,5 +1,6 @@
 // Builds what a system runs: each emitter's births and rate, and the step.
 #include "effect/fuse/fuser.h"
+#include "effect/planning.h"
 
 static void start_attributes(fuser *f) {
     for (int i = 0; i < f->plan->attributes.count; i++) {

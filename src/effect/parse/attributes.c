@@ -1,6 +1,6 @@
 // A system's attributes: their names, which of them are stored, and in which columns.
 #include "base/suggest.h"
-#include "effect/plan.h"
+#include "effect/planning.h"
 
 #include <stdio.h>
 

@@ -13,7 +13,7 @@
 #include "base/embedded.h"
 #include "base/number.h"
 #include "base/suggest.h"
-#include "effect/plan.h"
+#include "effect/planning.h"
 
 #include <float.h>
 #include <math.h>

@@ -1,5 +1,5 @@
 // Reads the keys that say when an emitter spawns.
-#include "effect/plan.h"
+#include "effect/planning.h"
 
 #define LATEST 1e9           // s
 #define SHORTEST_PERIOD 1e-4 // s

@@ -1,6 +1,6 @@
 // The names that a scene's GLSL can use without declaring them, and the files that it can include.
 #include "base/embedded.h"
-#include "effect/plan.h"
+#include "effect/planning.h"
 
 const source *mote_find_part(const char *name) {
     for (const source *file = mote_embedded_operators; file->name; file++) {

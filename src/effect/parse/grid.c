@@ -1,5 +1,6 @@
 // Reads a system's `grid`, and binds the samplers through which kernels reach one.
 #include "effect/assets/tables.h"
+#include "effect/planning.h"
 
 #define LEAST_SIZE 1e-9f // m
 #define MOST_SIZE 1e9f

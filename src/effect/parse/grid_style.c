@@ -1,5 +1,5 @@
 // Reads a grid's `image` and `volume`.
-#include "effect/plan.h"
+#include "effect/planning.h"
 #include "effect/text.h"
 
 #define LARGEST 1e12

@@ -1,6 +1,7 @@
 // Reads a user's kernel, and binds the scene's `uniforms` and `inputs` to it.
 #include "base/suggest.h"
 #include "effect/assets/assets.h"
+#include "effect/planning.h"
 
 #define MAX_PASSES 256
 #define MAX_INPUTS 256

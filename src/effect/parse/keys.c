@@ -2,6 +2,7 @@
 // sim can integrate them. All others become a track: a table in which programs search for the time.
 #include "effect/assets/assets.h"
 #include "effect/fuse/fuser.h"
+#include "effect/planning.h"
 
 #include <math.h>
 

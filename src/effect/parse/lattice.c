@@ -1,6 +1,6 @@
 // Counts the points of a lattice emitter, as ops/emitters/lattice.glsl lays them out, and finds the
 // dimensions that TouchDesigner's functions see.
-#include "effect/plan.h"
+#include "effect/planning.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 // Reads the scene's `measures`: totals, means and bounds over a system's points. Each is an
 // attribute of a last system of one cell, which the measured system scatters into. So snapshots,
 // hashes and the host reach a measure as they do any attribute.
-#include "effect/plan.h"
+#include "effect/planning.h"
 
 #define MAX_MEASURES 256
 

@@ -1,6 +1,7 @@
 // Reads an operator in one of a system's lists, and binds its parameters.
 #include "base/suggest.h"
 #include "effect/assets/assets.h"
+#include "effect/planning.h"
 #include "effect/text.h"
 
 #include <float.h>

@@ -7,7 +7,7 @@
 //
 // The host gives values in the world's present coordinates. So an operator that reads a vector of
 // the host's has an origin of its own, which returns to 0 whenever the host sets that vector.
-#include "effect/plan.h"
+#include "effect/planning.h"
 
 #define POSITIONS "position anchor tank_min tank_max" // among the built-in operators' parameters
 

@@ -8,6 +8,7 @@
 // The shader is first parsed for its parameters alone, and again once all attributes are known.
 #include "base/suggest.h"
 #include "effect/assets/tables.h"
+#include "effect/planning.h"
 
 static bool expose(const system_plan *plan, const char *name, const glsl_type *type, int number,
                    external_list *externals) {

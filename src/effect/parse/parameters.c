@@ -1,6 +1,7 @@
 // Reads the scene's `parameters`, each after those that it is an expression of.
 #include "base/ascii.h"
 #include "effect/assets/assets.h"
+#include "effect/planning.h"
 
 #include <math.h>
 

@@ -1,6 +1,7 @@
 // Limits any force to a region: the force runs unchanged, and what it added is then scaled by the
 // region's weight.
 #include "effect/fuse/fuser.h"
+#include "effect/planning.h"
 #include "effect/text.h"
 
 #include <math.h>

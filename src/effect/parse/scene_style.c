@@ -1,5 +1,5 @@
 // Reads a scene's `camera` and `render`.
-#include "effect/plan.h"
+#include "effect/planning.h"
 
 #include <float.h>
 

@@ -1,7 +1,7 @@
 // Changes a description by path, as `--set` does. The compiler then checks the result as it would
 // any scene.
 #include "base/suggest.h"
-#include "effect/plan.h"
+#include "effect/planning.h"
 
 #include <stdlib.h>
 

@@ -3,6 +3,7 @@
 // It is the monotone cubic of Fritsch and Butland, "A method for constructing local monotone
 // piecewise cubic interpolants", 1984: what SciPy and MATLAB call PCHIP.
 #include "effect/fuse/fuser.h"
+#include "effect/planning.h"
 
 #include <math.h>
 

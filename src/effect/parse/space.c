@@ -1,5 +1,5 @@
 // Reads the `space` of a force or a collider.
-#include "effect/plan.h"
+#include "effect/planning.h"
 
 #include <math.h>
 

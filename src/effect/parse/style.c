@@ -1,5 +1,6 @@
 // Reads a system's `draw`.
 #include "effect/assets/assets.h"
+#include "effect/planning.h"
 #include "effect/text.h"
 
 #include <float.h>

@@ -1,6 +1,7 @@
 // Reads the numbers, vectors and colours of `camera`, `render` and `draw`, by a table for each
 // style.
 #include "effect/fuse/fuser.h"
+#include "effect/planning.h"
 #include "effect/text.h"
 
 static int size_of(style_type type) {

@@ -1,6 +1,6 @@
 // Connects sub-emitters to their source systems, and works out which events have subscribers.
 #include "base/suggest.h"
-#include "effect/plan.h"
+#include "effect/planning.h"
 
 #define DEFAULT_MAX_EVENTS 4096
 

@@ -2,6 +2,7 @@
 #include "collide/list.h"
 #include "effect/assets/shape_files.h"
 #include "effect/fuse/colliders.h"
+#include "effect/planning.h"
 #include "effect/solver.h"
 
 #define MAX_OPERATORS 256

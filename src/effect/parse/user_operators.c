@@ -1,6 +1,7 @@
 // User operators: the GLSL files that a scene lists under `operators:`.
 #include "base/suggest.h"
 #include "effect/assets/assets.h"
+#include "effect/planning.h"
 
 #define MAX_USER_OPERATORS 1024
 

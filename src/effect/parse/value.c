@@ -1,5 +1,6 @@
 // Reads what a scene gives a parameter: a constant, a random range, keys or an expression.
 #include "effect/assets/assets.h"
+#include "effect/planning.h"
 #include "effect/text.h"
 
 #include <math.h>

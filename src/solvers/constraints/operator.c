@@ -1,6 +1,6 @@
 // Runs the constraint solver for the operator constraints.
 #include "effect/bake/archive.h"
-#include "effect/plan.h"
+#include "effect/planning.h"
 #include "effect/solver.h"
 #include "solvers/constraints/constraints.h"
 #include "solvers/constraints/loads.h"

@@ -1,5 +1,6 @@
 // Finer links need more small steps, both to bear their load and to catch another layer.
 #include "solvers/constraints/rate.h"
+#include "effect/planning.h"
 
 #include "mote/math/vec3.h"
 

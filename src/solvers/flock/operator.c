@@ -1,5 +1,6 @@
 // Runs the boids solver for the operators flock, flee and chase.
 #include "solvers/neighbour_grid/operator.h"
+#include "effect/planning.h"
 #include "solvers/flock/boids.h"
 
 typedef struct flock_state {

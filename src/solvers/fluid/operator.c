@@ -1,5 +1,6 @@
 // Runs the fluid solver for the operator `fluid`.
 #include "solvers/neighbour_grid/operator.h"
+#include "effect/planning.h"
 #include "solvers/fluid/fluid.h"
 
 // With a sound_speed of this times sqrt(g d), water of depth d loses 1% of its volume.

@@ -1,4 +1,5 @@
 // Estimates how deep a fluid or a heap will lie, so that by default it bears its own weight.
+#include "effect/planning.h"
 #include "solvers/neighbour_grid/operator.h"
 
 #include <math.h>

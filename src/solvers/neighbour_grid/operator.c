@@ -1,6 +1,7 @@
 // Gives an operator its grid, and a system's columns as a cloud.
 #include "solvers/neighbour_grid/operator.h"
 
+#include "effect/planning.h"
 #include "effect/text.h"
 #include "solvers/neighbour_grid/grid.h"
 

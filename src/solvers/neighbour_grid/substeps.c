@@ -1,4 +1,5 @@
 // Gives a system enough substeps for a stiff solver, such as a fluid's, to be stable.
+#include "effect/planning.h"
 #include "solvers/neighbour_grid/operator.h"
 
 #include <math.h>

@@ -1,5 +1,6 @@
 // Runs the search of the operator `neighbours`, whose attributes have TouchDesigner's names.
 #include "solvers/neighbour_grid/operator.h"
+#include "effect/planning.h"
 
 typedef struct neighbours_state {
     grid_user base;

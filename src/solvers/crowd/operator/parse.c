@@ -2,6 +2,7 @@
 #include "solvers/crowd/operator/operator.h"
 
 #include "effect/fuse/fuser.h"
+#include "effect/planning.h"
 #include "effect/text.h"
 
 const parameter_value *mote_read_crowd_value(crowd_reader *reader, const char *list, int index,

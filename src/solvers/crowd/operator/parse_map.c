@@ -3,6 +3,7 @@
 
 #include "data/map_rows.h"
 #include "effect/assets/assets.h"
+#include "effect/planning.h"
 
 static bool check_cost(float cost, source_location where, mote_error *error) {
     return is_cost(cost) ||
