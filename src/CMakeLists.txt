@@ -21,7 +21,8 @@ function(mote_add_core)
 
   file(GLOB builtins CONFIGURE_DEPENDS compiler/glsl/library/*.glsl)
   file(GLOB operators CONFIGURE_DEPENDS
-    ${PROJECT_SOURCE_DIR}/ops/*/*.glsl collide/parts/*.glsl solvers/*/*.glsl solvers/*/parts/*.glsl)
+    ${PROJECT_SOURCE_DIR}/ops/*/*.glsl collide/parts/*.glsl solvers/*/*.glsl solvers/*/parts/*.glsl
+    render/parts/*.glsl)
   mote_embed(mote source base/embedded.h mote_embedded_library ${builtins})
   mote_embed(mote source base/embedded.h mote_embedded_operators ${operators})
 
@@ -149,7 +150,7 @@ function(mote_add_gl)
     mote_needs_flags(mote_gl -lwgpu_native)
   endif()
 
-  mote_find_sources(shaders "*.glsl;*.comp;*.wgsl" "${gl_pattern}|^render/")
+  mote_find_sources(shaders "*.glsl;*.comp;*.wgsl" "${gl_pattern}|^render/geometry/")
   list(TRANSFORM shaders PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
   mote_embed(mote_gl source device/shader_text.h mote_embedded_shaders ${shaders})
 endfunction()

@@ -148,6 +148,9 @@ struct glsl_host {
     void (*scatter)(glsl_host *host, int sampler, scatter_kind kind, ir_value row,
                     const ir_value *values, int count);
 
+    // Of a sampler in an image pass: four channels at two whole coordinates.
+    void (*pixel)(glsl_host *host, int sampler, const ir_value *at, ir_value *channels);
+
     // Replaces a component of an attribute with another cell's. False if `value` is no such thing.
     bool (*read_cell)(glsl_host *host, glsl_cell cell, ir_value *value);
     const mote_grid_info *grid; // NULL unless the point is a cell of it

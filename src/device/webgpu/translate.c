@@ -50,6 +50,9 @@ static void write_textures(string_builder *text, const sampler_list *samplers) {
                              : "fn fetch_%s(at: vec2<i32>, part: i32) -> vec4<f32> { return "
                                "textureLoad(image%d, at, part); }",
                          sampler->name, i);
+        mote_string_line(
+            text, "fn size_%s() -> vec2<i32> { return vec2<i32>(textureDimensions(image%d)); }",
+            sampler->name, i);
     }
 }
 

@@ -14,7 +14,8 @@ void discard_fragment();
 #define discard discard_fragment()
 #endif
 
-#define SAMPLER(type, name) vec4 fetch_##name(ivec2 at, int part); vec4 filter_##name(vec3 at, float level);
+#define SAMPLER(type, name) vec4 fetch_##name(ivec2 at, int part); vec4 filter_##name(vec3 at, float level); ivec2 size_##name();
+#define textureSize(name, level) size_##name()
 #define texelFetch(name, at, part) fetch_##name(at, part)
 #define textureLod(name, at, level) filter_##name(at, level)
 

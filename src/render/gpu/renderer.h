@@ -8,6 +8,7 @@
 #include "device/drawing.h"
 #include "render/drawing.h"
 #include "render/framebuffer_layout.h"
+#include "render/gpu/image_pass.h"
 
 // The uniforms of view.glsl, in its order.
 typedef struct view_uniforms {

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "render/framebuffer_layout.h"
+#include "render/software/image_pass.h"
 
 // Pixel centres are at whole coordinates. Pixel c of the next level lies at 2c - 1/2 in this one,
 // so that level reaches a little past this one on all sides and no filter meets an edge.
@@ -13,10 +14,6 @@ typedef struct framebuffer_level {
     int stride;    // in floats: from a row's red to its green, to its blue, to the next row's red
     float *origin; // the red of pixel (0, 0)
 } framebuffer_level;
-
-typedef struct pixel_box {
-    int left, right, top, bottom; // all included
-} pixel_box;
 
 typedef struct hdr_framebuffer {
     mote_context *context;
@@ -69,4 +66,21 @@ static inline float *matter_row(const hdr_framebuffer *framebuffer, int y) {
 // A row of `coverage` or `depths`; NULL if the framebuffer lacks that plane.
 static inline float *plane_row(const hdr_framebuffer *framebuffer, float *plane, int y) {
     return plane ? plane + (ptrdiff_t)y * framebuffer->levels[0].stride : NULL;
+}
+
+// A level, for an image pass. Level 0 has the coverage as its alpha, as on the GPU.
+static inline planar_image level_image(const hdr_framebuffer *framebuffer, int index) {
+    const framebuffer_level *level = &framebuffer->levels[index];
+    float *red = level->origin, *green = red + level->stride, *blue = green + level->stride;
+    return (planar_image){level->width,
+                          level->height,
+                          {red, green, blue, index == 0 ? framebuffer->coverage : NULL},
+                          3 * level->stride,
+                          level->stride};
+}
+
+// `coverage` or `depths`, as the first channel of an image.
+static inline planar_image plane_image(const hdr_framebuffer *framebuffer, float *plane) {
+    const framebuffer_level *level = &framebuffer->levels[0];
+    return (planar_image){level->width, level->height, {plane}, level->stride, 0};
 }

@@ -7,6 +7,7 @@ int _fetchInt(int table, int index);         // the table's number is a constant
 float _fetchFloat(int table, int index);
 vec4 _texel(sampler2D image, int index);
 vec4 _texel(sampler3D field, int index);
+vec4 _pixel(sampler2D image, ivec2 at);
 ivec3 _size(sampler2D image);
 ivec3 _size(sampler3D field);
 ivec2 _modes(sampler2D image); // the wrap, and whether it takes the nearest texel

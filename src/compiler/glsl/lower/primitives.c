@@ -108,6 +108,13 @@ static void lower_texel(lowering *l, ir_value *const *arguments, ir_value *resul
                                          (uint32_t)texture->tables[i], index);
 }
 
+static void lower_pixel(lowering *l, ir_value *const *arguments, ir_value *result) {
+    if (l->host->pixel)
+        l->host->pixel(l->host, sampler_of(l, arguments), arguments[1], result);
+    else
+        mote_lower_fail(l, l->ir->where, "this is for the renderer's image passes");
+}
+
 static void lower_size(lowering *l, ir_value *const *arguments, ir_value *result) {
     const glsl_texture *texture = l->host->texture(l->host, sampler_of(l, arguments));
     for (int i = 0; i < 3; i++)
@@ -195,6 +202,7 @@ static const primitive primitives[] = {
     {"_fetchInt", ANY, .special = lower_fetch_int},
     {"_fetchFloat", ANY, .special = lower_fetch_float},
     {"_texel", ANY, .special = lower_texel},
+    {"_pixel", ANY, .special = lower_pixel},
     {"_size", ANY, .special = lower_size},
     {"_modes", ANY, .special = lower_modes},
     {"_bounds", ANY, .special = lower_bounds},
