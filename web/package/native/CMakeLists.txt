@@ -17,9 +17,9 @@ target_include_directories(mote_web PRIVATE ${src})
 target_compile_definitions(mote_web PRIVATE MOTE_HAS_WEBGPU MOTE_HAS_JPEG MOTE_HAS_SOUND
   MOTE_FETCHES_SHADERS)
 
-# Taken whole, the core keeps the order of its folders. Like code is then close, and compresses better.
-target_link_libraries(mote_web PRIVATE -Wl,--whole-archive mote -Wl,--no-whole-archive
-  yaml jansson z png)
+# As objects, the core keeps its paths in the linker's map, by which split.js divides it. It also keeps
+# the order of its folders, so like code is close, and compresses better.
+target_link_libraries(mote_web PRIVATE $<TARGET_OBJECTS:mote> mote yaml jansson z png)
 
 # The download should be small, so only the SIMD copies are built for speed alone, and only what else
 # runs for each particle or pixel minds speed at all. The scalar copies are never linked.
@@ -44,7 +44,7 @@ target_sources(mote_web PRIVATE ${exports})
 set_target_properties(mote_web PROPERTIES OUTPUT_NAME whole SUFFIX .wasm LINK_DEPENDS ${exports}
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_options(mote_web PRIVATE -O0 -nostartfiles @${exports} LINKER:--export=__stack_pointer
-  LINKER:--no-entry,--import-memory,--shared-memory,--no-check-features
+  LINKER:--no-entry,--growable-table,--import-memory,--shared-memory,--no-check-features
   LINKER:--initial-memory=4194304,--max-memory=2147483648,--strip-all,--compress-relocations
   LINKER:-Map=${PROJECT_BINARY_DIR}/whole.map)
 

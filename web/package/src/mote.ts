@@ -11,7 +11,7 @@ import { Noise, type NoiseOptions } from './noise.ts';
 import { Resource } from './resource.ts';
 import { Engine, LEAST_MEMORY, MOST_MEMORY } from './wasm/engine.ts';
 import { expect } from './wasm/layout.ts';
-import { compile, engineUrl } from './wasm/module.ts';
+import { compile, engineUrl, gpuUrl } from './wasm/module.ts';
 import { canShareMemory, usualThreads } from './wasm/workers.ts';
 
 export interface MoteOptions {
@@ -33,6 +33,9 @@ export interface MoteOptions {
   /** The same for mote.readers.wasm, which is fetched when a scene first reads a data file. */
   readersWasm?: URL | string | BufferSource | WebAssembly.Module;
 
+  /** The same for mote.gpu.wasm, which is fetched if there is WebGPU. */
+  gpuWasm?: URL | string | BufferSource | WebAssembly.Module;
+
   /** Told that a system is full, and so on. By default, warnings go to the console. */
   onWarning?: (warning: MoteError) => void;
 }
@@ -44,6 +47,7 @@ export const MOTE_OPTIONS = [
   'maxMemory',
   'wasm',
   'readersWasm',
+  'gpuWasm',
   'onWarning',
 ] as const;
 
@@ -107,8 +111,8 @@ export async function createMote(options: MoteOptions = {}): Promise<Mote> {
   const fits = maxMemory >= LEAST_MEMORY && maxMemory <= MOST_MEMORY;
   expect(fits, 'maxMemory', 'from 4 MiB to 2 GiB, in bytes', maxMemory);
 
-  const { wasm = engineUrl(), readersWasm } = options;
-  const [module, device] = await Promise.all([compile(wasm), Gpu.find(gpu)]);
+  const { wasm = engineUrl(), readersWasm, gpuWasm = gpuUrl() } = options;
+  const [module, device] = await Promise.all([compile(wasm), Gpu.find(gpu, gpuWasm)]);
   const settings = { threads: canShareMemory() ? threads : 1, maxMemory, onWarning, readersWasm };
   return new Mote(await Engine.create(module, device, settings));
 }

@@ -1,16 +1,18 @@
-// Makes the package's two modules from the linker's one. mote.readers.wasm has the code that reads
-// points, meshes, images, maps, sounds and keys, and mote.wasm has a placeholder for each function.
+// Makes the package's modules from the linker's one. Each part holds code that only some pages need,
+// and mote.wasm has a placeholder for each of its functions, imported under the part's name.
 //
 //     node split.js BUILD_FOLDER
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { copyFileSync, readFileSync } from 'node:fs';
 
-const READERS =
-  /\/src\/io\/(points\/|mesh\/|image\/|map\/|text\/(json|csv)|audio\/sound|scene\/key_file)|lib(png|z|jansson)\.a/;
+const PARTS = {
+  readers:
+    /\/src\/io\/(points\/|mesh\/|image\/|map\/|text\/(json|csv)|audio\/sound|scene\/key_file)|lib(png|z|jansson)\.a/,
+  gpu: /\/(gpu|device|compiler\/wgsl)\/|compiler\/emit\/glsl|\/gpu\.c/,
+};
 
 const FEATURES = 'simd threads bulk-memory mutable-globals sign-ext nontrapping-float-to-int';
 const OPTIONS = ['-Oz', '--low-memory-unused', '--one-caller-inline-max-function-size', '0'];
-const MODULES = ['mote.wasm', 'mote.readers.wasm'];
 
 /** @type {(program: string, ...words: string[]) => void} */
 function binaryen(program, ...words) {
@@ -20,12 +22,18 @@ function binaryen(program, ...words) {
 
 process.chdir(process.argv[2] ?? '.');
 
-// The map has a line with "object:(name)" for each function, in order. Binaryen numbers them so too.
+// The map has a line with "object:(name)" for each function, in order. Binaryen names each function
+// by that number, and -g keeps the names from one split to the next.
 const [, code = ''] = readFileSync('whole.map', 'utf8').split(/ (?:CODE|DATA)\n/);
 const functions = code.split('\n').filter((line) => line.includes(':('));
-const moved = functions.flatMap((line, index) => (READERS.test(line) ? index : []));
 
-const [first = '', second = ''] = MODULES;
-const outputs = ['-o1', first, '-o2', second, '--export-prefix=%'];
-binaryen('wasm-split', 'whole.wasm', `--split-funcs=${moved.join()}`, ...outputs);
-for (const name of MODULES) binaryen('wasm-opt', name, '-o', name, ...OPTIONS);
+copyFileSync('whole.wasm', 'mote.wasm');
+for (const [part, objects] of Object.entries(PARTS)) {
+  const moved = functions.flatMap((line, index) => (objects.test(line) ? index : []));
+  const file = `mote.${part}.wasm`;
+  const names = [`--export-prefix=${part.charAt(0)}`, `--placeholder-namespace=${part}`];
+  const outputs = ['-o1', 'mote.wasm', '-o2', file, '-g'];
+  binaryen('wasm-split', 'mote.wasm', `--split-funcs=${moved.join()}`, ...names, ...outputs);
+  binaryen('wasm-opt', file, '-o', file, ...OPTIONS);
+}
+binaryen('wasm-opt', 'mote.wasm', '-o', 'mote.wasm', ...OPTIONS);

@@ -6,6 +6,7 @@ import type { Backend } from '../types.ts';
 import type { Engine } from '../wasm/engine.ts';
 import { toBytes } from '../wasm/heap.ts';
 import { expect } from '../wasm/layout.ts';
+import { compile, type WasmSource } from '../wasm/module.ts';
 import { Commands } from './commands.ts';
 import { requestDevice } from './device.ts';
 import { createImports, type Parts } from './imports.ts';
@@ -30,17 +31,21 @@ export class Gpu {
   #parts: Parts | undefined;
   #gl = 0;
 
-  static async find(wanted: boolean | GPUDevice): Promise<Gpu | null> {
+  static async find(wanted: boolean | GPUDevice, wasm: WasmSource): Promise<Gpu | null> {
     const isValid = typeof wanted === 'boolean' || (wanted as Partial<GPUDevice> | null)?.queue;
     expect(Boolean(isValid), 'gpu', 'true, false or a GPUDevice', wanted);
 
     const device = wanted === true ? await requestDevice() : wanted;
-    return device ? new Gpu(device, wanted === true, await fetchShaders()) : null;
+    if (!device) return null;
+
+    const [module, shaders] = await Promise.all([compile(wasm), fetchShaders()]);
+    return new Gpu(device, wanted === true, module, shaders);
   }
 
   private constructor(
     readonly device: GPUDevice,
     private readonly isOwn: boolean,
+    readonly module: WebAssembly.Module,
     private readonly shaders: Record<string, string>,
   ) {
     void device.lost.then(({ message }) => this.#fail(`the device was lost: ${message}`));

@@ -60,13 +60,14 @@ export class Engine {
     const imports: Record<string, WebAssembly.ModuleImports> = { env: { memory } };
     for (const { module: from, name, kind } of WebAssembly.Module.imports(module))
       if (kind === 'function') {
-        const key = from === 'placeholder' ? 'missing_reader' : name;
+        const key = from === 'readers' ? 'missing_reader' : name;
         (imports[from] ??= {})[name] = (...values: unknown[]) => functions[key]?.(...values);
       }
 
     const instance = await WebAssembly.instantiate(module, imports);
     const engine = new Engine(instance, memory, gpu, functions, options);
     Object.assign(functions, engine.#hostImports(), wasiImports(engine.heap));
+    if (gpu) await engine.#link(gpu.module);
     engine.#workers.push(...startWorkers(module, engine.heap, options.threads - 1));
     return engine;
   }
@@ -106,11 +107,10 @@ export class Engine {
     }
   }
 
-  // Their module puts its functions in the table, over the placeholders. A failure may be retried.
+  // A failure may be retried.
   loadReaders(): Promise<unknown> {
-    const primary = this.c as unknown as WebAssembly.ModuleImports;
     return (this.#readers ??= compile(this.settings.readersWasm ?? readersUrl())
-      .then((module) => WebAssembly.instantiate(module, { primary }))
+      .then((module) => this.#link(module))
       .catch((error: unknown) => {
         this.#readers = undefined;
         throw error;
@@ -121,6 +121,12 @@ export class Engine {
     this.c.mote_web_stop_workers();
     for (const worker of this.#workers) worker.terminate();
     this.gpu?.close();
+  }
+
+  // A part puts its functions in the table, over their placeholders.
+  #link(part: WebAssembly.Module): Promise<unknown> {
+    const primary = this.c as unknown as WebAssembly.ModuleImports;
+    return WebAssembly.instantiate(part, { primary });
   }
 
   #readError(at: number): MoteError {

@@ -1,4 +1,4 @@
-// Finds and compiles mote.wasm and mote.readers.wasm.
+// Finds and compiles mote.wasm and its parts.
 import { MoteError } from '../error.ts';
 
 export type WasmSource = URL | string | BufferSource | WebAssembly.Module;
@@ -41,6 +41,7 @@ export function toUrl(url: URL | string): URL {
 // Bundlers find the files by these very expressions.
 export const engineUrl = (): URL => new URL('./mote.wasm', import.meta.url);
 export const readersUrl = (): URL => new URL('./mote.readers.wasm', import.meta.url);
+export const gpuUrl = (): URL => new URL('./mote.gpu.wasm', import.meta.url);
 
 export async function compile(source: WasmSource): Promise<WebAssembly.Module> {
   if (source instanceof URL || typeof source === 'string')

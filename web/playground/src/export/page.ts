@@ -1,19 +1,21 @@
 // One HTML file that plays a scene. It holds the engine, the scene and its files, and needs no server.
 import type { Camera } from 'mote-engine';
 import engineScript from 'mote-engine/global?raw';
+import gpuUrl from 'mote-engine/mote.gpu.wasm?url';
 import readersUrl from 'mote-engine/mote.readers.wasm?url';
 import wasmUrl from 'mote-engine/mote.wasm?url';
 import { filesToBase64, toBase64 } from '../work/base64.ts';
 import type { Scene } from '../work/scene.ts';
 
 const PLAYER = `
-const { name, text, options, camera, files, wasm, readers } = JSON.parse(document.getElementById('scene').text);
+const { name, text, options, camera, files, wasm, readers, gpu } = JSON.parse(document.getElementById('scene').text);
 const bytes = (base64) => Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
 document.title = name;
 MoteEngine.play(document.querySelector('canvas'), text, {
   ...options,
   wasm: bytes(wasm),
   readersWasm: bytes(readers),
+  gpuWasm: bytes(gpu),
   files: Object.fromEntries(Object.entries(files).map(([path, data]) => [path, bytes(data)])),
 }).then(
   (player) => (player.camera = camera ?? undefined),
@@ -36,6 +38,7 @@ export async function createPage(scene: Scene, camera: Camera | null): Promise<B
     files: await filesToBase64(scene.files),
     wasm: await fetchBase64(wasmUrl),
     readers: await fetchBase64(readersUrl),
+    gpu: await fetchBase64(gpuUrl),
   };
 
   // With no "<" in it, nothing in the data can end its element.
