@@ -5,7 +5,8 @@
 
 #include "mote/render.h"
 
-// Start with it zeroed. Once it is open, it has one of the two.
+// Start with it zeroed. Once it is open, it has one of the two. A run that exports the camera
+// may add `on_cpu` to `on_gpu`.
 typedef struct frame_renderer {
     mote_renderer *on_cpu;
     struct mote_gl_renderer *on_gpu;
@@ -14,6 +15,9 @@ typedef struct frame_renderer {
 bool open_frame_renderer(frame_renderer *renderer, const session *s, const mote_renderer_desc *desc,
                          mote_error *error);
 void close_frame_renderer(frame_renderer *renderer);
+
+const mote_passes *render_passes(const frame_renderer *renderer, const mote_sim *sim, double fps,
+                                 mote_error *error);
 
 // With `on_gpu`. The first does not wait; the second gives the oldest picture, or NULL on a
 // failure.

@@ -2,6 +2,7 @@
 #include "outputs.h"
 
 #include "io/os/output.h"
+#include "mote/image_io.h"
 #include "mote/snapshot.h"
 
 #include <ctype.h>
@@ -17,7 +18,8 @@ static const struct {
     {".png", OUTPUT_PICTURE},   {".gif", OUTPUT_VIDEO},  {".mp4", OUTPUT_VIDEO},
     {".csv", OUTPUT_POINTS},    {".ply", OUTPUT_POINTS}, {".geo", OUTPUT_POINTS},
     {".pcache", OUTPUT_POINTS}, {".usda", OUTPUT_CACHE}, {".vf", OUTPUT_POINTS},
-    {".fga", OUTPUT_POINTS},
+    {".fga", OUTPUT_POINTS},    {".exr", OUTPUT_PASSES}, {".mov", OUTPUT_VIDEO},
+    {".webm", OUTPUT_VIDEO},
 };
 
 // The length of the %d or %04d at `text`, or 0. Nothing else in a name is special: "50%dust" and
@@ -37,7 +39,7 @@ static const char *find_number(const char *path) {
 }
 
 static int plan_file(output_file *file, const char *path, output_kind kind) {
-    *file = (output_file){path, kind, find_number(path), NULL, NULL};
+    *file = (output_file){path, kind, .number = find_number(path)};
     if (strlen(path) > OS_PATH_SIZE - 128)
         return misuse("an output's name is too long");
     if (file->number && file->kind == OUTPUT_VIDEO)
@@ -52,8 +54,9 @@ static int plan_output(output_file *file, const char *path) {
     for (int i = 0; i < COUNT_OF(formats); i++)
         if (mote_path_has_extension(path, formats[i].extension))
             return plan_file(file, path, formats[i].kind);
-    return misuse(
-        "\"%s\" must end in .png, .gif, .mp4, .csv, .ply, .usda, .geo, .pcache, .vf or .fga", path);
+    return misuse("\"%s\" must end in .png, .exr, .gif, .mp4, .mov, .webm, .csv, .ply, .usda, "
+                  ".geo, .pcache, .vf or .fga",
+                  path);
 }
 
 // Only .snap is accepted, so that a typing mistake cannot overwrite the scene.
@@ -89,6 +92,24 @@ int plan_attribute(output_set *set, const char *name) {
             mote_path_has_extension(set->files[i].path, ".fga"))
             return EXIT_OK;
     return misuse("--attribute needs an output that ends in .vf or .fga");
+}
+
+int plan_sheet(output_set *set, const int layout[2], const int size[2]) {
+    bool has_sheet = false;
+    for (output_file *file = set->files; file < set->files + set->count; file++) {
+        file->is_sheet =
+            (file->kind == OUTPUT_PICTURE || file->kind == OUTPUT_PASSES) && !file->number;
+        has_sheet |= file->is_sheet;
+    }
+    if (!has_sheet)
+        return misuse("--sheet needs an output that ends in .png or .exr, with no frame number");
+    if (layout[0] * size[0] > MOTE_IMAGE_MAX_SIDE || layout[1] * size[1] > MOTE_IMAGE_MAX_SIDE)
+        return misuse(
+            "%dx%d frames of %dx%d are past the limit of %d pixels a side; --size is one frame's",
+            layout[0], layout[1], size[0], size[1], MOTE_IMAGE_MAX_SIDE);
+
+    memcpy(set->sheet_layout, layout, sizeof set->sheet_layout);
+    return EXIT_OK;
 }
 
 static const char *frame_path(const output_file *file, long long frame, char path[OS_PATH_SIZE]) {
@@ -157,11 +178,16 @@ int check_outputs(output_set *set, const session *s, const char *resumed, long l
 }
 
 static bool takes_every_frame(const output_file *file) {
-    return file->number || file->kind == OUTPUT_VIDEO || file->kind == OUTPUT_CACHE;
+    return file->number || file->is_sheet || file->kind == OUTPUT_VIDEO ||
+           file->kind == OUTPUT_CACHE;
+}
+
+static bool is_tone_mapped(const output_file *file) {
+    return file->kind == OUTPUT_PICTURE || file->kind == OUTPUT_VIDEO;
 }
 
 static bool is_drawn(const output_file *file) {
-    return file->kind == OUTPUT_PICTURE || file->kind == OUTPUT_VIDEO;
+    return is_tone_mapped(file) || file->kind == OUTPUT_PASSES;
 }
 
 static int check_systems(const output_set *set, const session *s) {
@@ -214,27 +240,43 @@ int open_outputs(output_set *set, const session *s, const int size[2], double fp
     desc.systems = set->points.systems;
     desc.system_count = set->points.system_count;
     set->points.fps = fps;
+    set->aspect = (float)size[0] / (float)size[1];
+    set->context = s->context;
     set->pictures.threads = mote_context_threads(s->context);
 
     mote_error error;
-    bool draws = false;
+    bool draws = false, exports_camera = false;
     for (int i = 0; i < set->count; i++) {
         output_file *file = &set->files[i];
         draws |= is_drawn(file);
+        exports_camera |= file->kind == OUTPUT_CACHE;
         desc.still &= !is_drawn(file) || !takes_every_frame(file);
         if (!open_output(set, file, s, size, &error))
             return report(&error);
     }
 
-    return !draws || open_frame_renderer(&set->renderer, s, &desc, &error) ? EXIT_OK
-                                                                           : report(&error);
+    desc.still &= draws;
+    if (draws && !open_frame_renderer(&set->renderer, s, &desc, &error))
+        return report(&error);
+    if (exports_camera && !set->renderer.on_cpu &&
+        !(set->renderer.on_cpu = mote_renderer_create(s->sim, &desc, &error)))
+        return report(&error);
+    return EXIT_OK;
+}
+
+static bool add_to_cache(const output_set *set, mote_cache *cache, const session *s,
+                         long long frame, mote_error *error) {
+    mote_renderer *renderer = set->renderer.on_cpu;
+    return mote_cache_add(cache, s->sim, frame, error) &&
+           mote_renderer_aim(renderer, s->sim, error) &&
+           mote_cache_add_camera(cache, mote_renderer_camera(renderer), set->aspect, error);
 }
 
 // As a cache, so that the file holds the frame's own number.
 static bool write_cache_frame(const output_set *set, const session *s, const char *path,
                               long long frame, mote_error *error) {
     mote_cache *cache = mote_cache_open(s->effect, &set->points, path, error);
-    if (cache && mote_cache_add(cache, s->sim, frame, error))
+    if (cache && add_to_cache(set, cache, s, frame, error))
         return mote_cache_finish(cache, error);
 
     mote_cache_abandon(cache);
@@ -246,7 +288,7 @@ static bool write_state(const output_set *set, const output_file *file, const se
     char buffer[OS_PATH_SIZE];
     const char *path = frame_path(file, frame, buffer);
     if (file->cache)
-        return mote_cache_add(file->cache, s->sim, frame, error);
+        return add_to_cache(set, file->cache, s, frame, error);
     if (file->kind == OUTPUT_CACHE)
         return write_cache_frame(set, s, path, frame, error);
     if (file->kind == OUTPUT_POINTS)
@@ -260,7 +302,7 @@ static bool is_due(const output_file *file, bool is_last) {
 
 static bool needs_picture(const output_set *set, bool is_last) {
     for (int i = 0; i < set->count; i++)
-        if (is_drawn(&set->files[i]) && is_due(&set->files[i], is_last))
+        if (is_tone_mapped(&set->files[i]) && is_due(&set->files[i], is_last))
             return true;
     return false;
 }
@@ -268,17 +310,37 @@ static bool needs_picture(const output_set *set, bool is_last) {
 // Ctrl-C ends ffmpeg too. The run will abandon its videos, but must first save its checkpoint.
 static int write_picture(output_set *set, const mote_image *image, long long frame, bool is_last) {
     for (int i = 0; i < set->count; i++) {
-        const output_file *file = &set->files[i];
+        output_file *file = &set->files[i];
         char buffer[OS_PATH_SIZE];
         mote_error error;
         if (file->video && !mote_video_add(file->video, image, &error) &&
             !mote_os_was_interrupted())
             return report(&error);
-        if (file->kind == OUTPUT_PICTURE && is_due(file, is_last) &&
-            queue_picture(&set->pictures, image, frame_path(file, frame, buffer)) != EXIT_OK)
-            return EXIT_FAILED;
+        if (file->kind != OUTPUT_PICTURE || !is_due(file, is_last))
+            continue;
+
+        int status =
+            file->is_sheet
+                ? add_to_sheet(&file->sheet, set->sheet_layout, image, set->context, file->path)
+                : queue_picture(&set->pictures, image, frame_path(file, frame, buffer));
+        if (status != EXIT_OK)
+            return status;
     }
     return EXIT_OK;
+}
+
+static int write_passes(output_set *set, output_file *file, const session *s, long long frame) {
+    mote_error error;
+    const mote_passes *passes = render_passes(&set->renderer, s->sim, set->points.fps, &error);
+    if (passes && file->is_sheet)
+        return add_to_sheet(&file->sheet, set->sheet_layout, &passes->color, s->context,
+                            file->path);
+
+    char buffer[OS_PATH_SIZE];
+    const char *path = frame_path(file, frame, buffer);
+    return passes && mote_passes_save(s->context, passes, set->points.tool, path, &error)
+               ? EXIT_OK
+               : report(&error);
 }
 
 static int write_late_picture(output_set *set) {
@@ -321,12 +383,14 @@ int write_frame(output_set *set, const session *s, long long frame, bool is_last
         return report(&error);
 
     for (int i = 0; i < set->count; i++) {
-        const output_file *file = &set->files[i];
+        output_file *file = &set->files[i];
         char buffer[OS_PATH_SIZE];
         if (!is_due(file, is_last))
             continue;
         if (file->number &&
             check_not_input(set, frame_path(file, frame, buffer), &(file_status){0}) != EXIT_OK)
+            return EXIT_FAILED;
+        if (file->kind == OUTPUT_PASSES && write_passes(set, file, s, frame) != EXIT_OK)
             return EXIT_FAILED;
         if (!is_drawn(file) && !write_state(set, file, s, frame, &error))
             return report(&error);
@@ -383,6 +447,7 @@ void close_outputs(output_set *set) {
     for (int i = 0; i < set->count; i++) {
         mote_video_abandon(set->files[i].video);
         mote_cache_abandon(set->files[i].cache);
+        close_sheet(&set->files[i].sheet);
     }
     mote_sound_destroy(set->sound);
     close_frame_renderer(&set->renderer);

@@ -4,12 +4,14 @@
 #include "cli.h"
 #include "frame_renderer.h"
 #include "picture_queue.h"
+#include "sheet.h"
 
 #include "mote/export.h"
 #include "mote/sound.h"
 
 typedef enum output_kind {
     OUTPUT_PICTURE,
+    OUTPUT_PASSES, // a linear picture
     OUTPUT_VIDEO,
     OUTPUT_POINTS,
     OUTPUT_CACHE, // points, with all frames in one file
@@ -22,6 +24,8 @@ typedef struct output_file {
     const char *number; // the %04d in the path of a sequence, or NULL
     mote_video *video;
     mote_cache *cache;
+    bool is_sheet;
+    sheet sheet;
 } output_file;
 
 typedef struct output_set {
@@ -31,6 +35,9 @@ typedef struct output_set {
     mote_export_desc points; // its systems are also those to draw
     frame_renderer renderer;
     picture_queue pictures;
+    int sheet_layout[2]; // columns and rows
+    float aspect;
+    mote_context *context;
     const mote_sound *sound; // the scene's, once a video has begun
 
     // A GPU's picture is written while the device works on the next frame. 0 if none is waiting.
@@ -49,6 +56,7 @@ typedef struct output_set {
 int plan_outputs(output_set *set, const text_list *paths, const text_list *systems,
                  const char *tool);
 int plan_attribute(output_set *set, const char *name);
+int plan_sheet(output_set *set, const int layout[2], const int size[2]);
 int plan_checkpoint(output_set *set, const char *path);
 
 // For the context's `reading`.

@@ -23,10 +23,6 @@ typedef struct picture_job {
     mote_error error;
 } picture_job;
 
-static size_t image_bytes(const mote_image *image) {
-    return (size_t)image->width * image->height * (image->format == MOTE_PIXEL_RGBA8 ? 4 : 3);
-}
-
 static int open_jobs(picture_queue *queue, size_t bytes) {
     size_t fitting = MAX_QUEUED_BYTES / bytes;
     int count = fitting < (size_t)queue->threads ? (int)fitting : queue->threads;

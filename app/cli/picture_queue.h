@@ -5,6 +5,14 @@
 
 #include "mote/image.h"
 
+// Of an image that a renderer gives.
+static inline size_t image_bytes(const mote_image *image) {
+    size_t pixel = image->format == MOTE_PIXEL_RGB8    ? 3
+                   : image->format == MOTE_PIXEL_RGBA8 ? 4
+                                                       : 16;
+    return (size_t)image->width * image->height * pixel;
+}
+
 // Start with it zeroed, and with `threads` set. With one thread, a picture is saved at once.
 typedef struct picture_queue {
     int threads;

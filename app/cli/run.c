@@ -9,6 +9,7 @@
 #include <stdlib.h>
 
 #define UNSET (-1)
+#define SHEET_FRAME_SIDE 256
 #define MAX_FRAMES 1e12
 #define STEP_TOLERANCE 1e-6 // of a step, as in mote_sim_seek
 
@@ -18,7 +19,7 @@ typedef struct run_options {
     long long steps;
     double seconds;
     double fps;
-    int size[2];
+    int size[2], sheet[2]; // 0 unless they are given
     text_list systems;
     const char *tool, *attribute;
     bool hash;
@@ -52,6 +53,9 @@ static schedule plan_frames(const run_options *options, const mote_effect_info *
 
     schedule plan = {.seconds = steps / scene->step_rate,
                      .fps = options->fps == UNSET ? scene->step_rate : options->fps};
+    if (options->sheet[0])
+        plan.fps = options->sheet[0] * options->sheet[1] / plan.seconds;
+
     double steps_per_frame = scene->step_rate / plan.fps;
     plan.frames =
         (long long)fmin(fmax(ceil(steps / steps_per_frame - STEP_TOLERANCE), 1), MAX_FRAMES);
@@ -196,6 +200,8 @@ static int run(const run_options *options, session *s, output_set *outputs) {
     int status = plan_outputs(outputs, &options->outputs, &options->systems, options->tool);
     if (status == EXIT_OK && options->attribute)
         status = plan_attribute(outputs, options->attribute);
+    if (status == EXIT_OK && options->sheet[0])
+        status = plan_sheet(outputs, options->sheet, options->size);
     if (status == EXIT_OK && options->checkpoint)
         status = plan_checkpoint(outputs, options->checkpoint);
     if (status == EXIT_OK)
@@ -204,6 +210,9 @@ static int run(const run_options *options, session *s, output_set *outputs) {
         return status;
 
     schedule plan = plan_frames(options, mote_effect_describe(s->effect));
+    if (options->sheet[0] && plan.seconds == 0)
+        return misuse("--sheet needs a run of at least one step");
+
     status = open_sim(s, &options->scene, plan.interpolates);
     if (status == EXIT_OK && options->checkpoint)
         status = check_can_save(s);
@@ -225,15 +234,12 @@ static int run(const run_options *options, session *s, output_set *outputs) {
 }
 
 int run_command(const command *self, char **arguments) {
-    run_options o = {.scene = SCENE_OPTIONS_DEFAULT,
-                     .steps = UNSET,
-                     .seconds = UNSET,
-                     .fps = UNSET,
-                     .size = {1280, 720}};
+    run_options o = {
+        .scene = SCENE_OPTIONS_DEFAULT, .steps = UNSET, .seconds = UNSET, .fps = UNSET};
     const option options[] = {
         {"-o", "FILE",
-         ".mp4, .gif, .usda; .png, .csv, .ply, .geo, .pcache, .vf, .fga: the last frame, or %04d "
-         "each",
+         ".mp4, .mov, .webm, .gif, .usda; .png, .exr, .csv, .ply, .geo, .pcache, .vf, .fga: the "
+         "last frame, or %04d each",
          OPTION_TEXTS, &o.outputs, 0, 0},
         {"--steps", "N", "run exactly N steps; 0 gives the state at time 0", OPTION_INTEGER,
          &o.steps, 0, MAX_FRAMES},
@@ -249,6 +255,9 @@ int run_command(const command *self, char **arguments) {
          MAX_FRAMES},
         {"--resume", "FILE", "go on from this snapshot", OPTION_TEXT, &o.resume, 0, 0},
         {"--size", "WxH", "of pictures; default: 1280x720", OPTION_SIZE, o.size, 1, 16384},
+        {"--sheet", "CxR",
+         "make a .png or .exr a flipbook of the run; --size is a frame's, or 256x256", OPTION_SIZE,
+         o.sheet, 1, 256},
         {"--system", "NAME", "draw and export only this system; may be repeated", OPTION_TEXTS,
          &o.systems, 0, 0},
         {"--for", "TOOL", "export in the axes and units of blender, houdini, unity or unreal",
@@ -270,6 +279,13 @@ int run_command(const command *self, char **arguments) {
         return misuse("--every needs a --checkpoint");
     if (o.resume && o.scene.seed != MOTE_SCENE_SEED)
         return misuse("a snapshot has its own seed, so give --seed or --resume, not both");
+    if (o.sheet[0] && (o.fps != UNSET || o.frames || o.resume))
+        return misuse("--sheet spreads its frames over the whole run, so it takes no --fps, "
+                      "--frames or --resume");
+    if (!o.size[0]) {
+        o.size[0] = o.sheet[0] ? SHEET_FRAME_SIDE : 1280;
+        o.size[1] = o.sheet[0] ? SHEET_FRAME_SIDE : 720;
+    }
 
     output_set outputs = {0};
     session s = {.user = &outputs, .reading = note_input};

@@ -4,6 +4,7 @@
 #ifndef MOTE_EXPORT_H
 #define MOTE_EXPORT_H
 
+#include "mote/camera.h"
 #include "mote/sim.h"
 
 // The tool whose axes and units the file uses.
@@ -56,6 +57,11 @@ MOTE_API mote_cache *mote_cache_open(const mote_effect *effect, const mote_expor
 // call mote_cache_finish or mote_cache_abandon.
 MOTE_API bool mote_cache_add(mote_cache *cache, const mote_sim *sim, int64_t frame,
                              mote_error *error);
+
+// Gives the latest frame a camera, for pictures that are `aspect` times as wide as they are high.
+// All frames have the projection of the first.
+MOTE_API bool mote_cache_add_camera(mote_cache *cache, const mote_camera *camera, float aspect,
+                                    mote_error *error);
 
 // Completes the file and frees the cache. The cache is freed even on failure.
 MOTE_API bool mote_cache_finish(mote_cache *cache, mote_error *error);

@@ -10,6 +10,7 @@ typedef enum mote_pixel_format {
     MOTE_PIXEL_GRAY8,      // a uint8_t
     MOTE_PIXEL_GRAY16,     // a uint16_t
     MOTE_PIXEL_GRAY_FLOAT, // a float
+    MOTE_PIXEL_RGBA_FLOAT, // four floats: linear light, premultiplied by the alpha
 } mote_pixel_format;
 
 // An image does not own its pixels.

@@ -10,8 +10,7 @@
 #ifndef MOTE_RENDER_H
 #define MOTE_RENDER_H
 
-#include "mote/camera.h"
-#include "mote/image.h"
+#include "mote/passes.h"
 #include "mote/sim.h"
 
 typedef struct mote_renderer mote_renderer;
@@ -51,6 +50,11 @@ MOTE_API void mote_renderer_destroy(mote_renderer *renderer);
 MOTE_API const mote_image *mote_render(mote_renderer *renderer, const mote_sim *sim,
                                        mote_error *error);
 
+// Draws `sim` as a frame of a shot that has `fps` frames a second, for a compositor. The first call
+// allocates. The renderer owns the result, which is valid until the next call or resize.
+MOTE_API const mote_passes *mote_render_passes(mote_renderer *renderer, const mote_sim *sim,
+                                               double fps, mote_error *error);
+
 // Changes the picture size, in pixels. The automatic camera, sizes and exposure are not refitted.
 // On failure the old size stays.
 MOTE_API bool mote_renderer_resize(mote_renderer *renderer, int width, int height,
@@ -58,6 +62,9 @@ MOTE_API bool mote_renderer_resize(mote_renderer *renderer, int width, int heigh
 
 // The camera of the last picture, including any automatic values. The renderer owns it.
 MOTE_API const mote_camera *mote_renderer_camera(const mote_renderer *renderer);
+
+// Moves that camera to where it is in a picture of `sim`, and draws nothing.
+MOTE_API bool mote_renderer_aim(mote_renderer *renderer, const mote_sim *sim, mote_error *error);
 
 // What the renderer chose for the scene, as settings for mote_scene_desc, such as
 // "sparks.sprites.size=0.02". With all of them, the scene gives the same pictures with no pre-run.

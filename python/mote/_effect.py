@@ -19,6 +19,8 @@ from ._values import Path, describe, integer, optional_text, path_text, text
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
+    from ._pictures import Renderer
+
 _DTYPES = {"float": np.float32, "int": np.int32, "uint": np.uint32, "bool": np.bool_}
 
 
@@ -140,14 +142,18 @@ class Cache:
         self._effect = effect
         self._pointer = pointer
 
-    def add(self, sim: Sim, frame: int) -> None:
-        """Adds the sim's particles. Frame numbers must increase."""
+    def add(self, sim: Sim, frame: int, renderer: Renderer | None = None) -> None:
+        """Adds the sim's particles, and any renderer's camera. Frame numbers must increase."""
         context = self._effect._handle.context
         number = integer(frame, "frame", ctypes.c_int64)
         with context.lock:
             if not self._pointer:
                 raise ValueError("the cache is closed")
             context.call(c.mote_cache_add, self._pointer, sim._handle, number)
+            if renderer:
+                renderer._handle.call(c.mote_renderer_aim, sim._handle)
+                camera = c.mote_renderer_camera(renderer._handle)
+                context.call(c.mote_cache_add_camera, self._pointer, camera, renderer._aspect)
 
     def _close(self) -> int:
         with self._effect._handle.context.lock:

@@ -80,6 +80,7 @@ class Renderer:
             system_count=len(names),
         )
         self._sim = sim
+        self._aspect = desc.width / max(desc.height, 1)
         self._handle = sim._handle.create(
             c.mote_renderer_destroy, c.mote_renderer_create, sim._handle, ctypes.byref(desc)
         )
@@ -141,7 +142,7 @@ def save_image(path: Path, picture: ArrayLike) -> None:
 
 
 def save_video(path: Path, pictures: Iterable[ArrayLike], fps: float = 30) -> None:
-    """Writes an .mp4 or .gif file with the program ffmpeg. An exception leaves no file."""
+    """Writes an .mp4, .mov, .webm or .gif with the program ffmpeg. An exception leaves no file."""
     root, video = create_context(1), None
     try:
         for picture in pictures:

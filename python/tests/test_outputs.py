@@ -40,10 +40,11 @@ class Outputs(InFolder):
     def test_exports_are_the_programs(self):
         words = "-o", "theirs.ply", "-o", "theirs.usda", "--for", "blender"
         program("run", "sparks.yaml", "--steps", 3, *words)
+        renderer = mote.Renderer(self.sim, seconds=3 / 60)
         with self.sim.effect.open_cache("ours.usda", fps=60, tool="blender") as cache:
             for frame in 1, 2, 3:
                 self.sim.step()
-                cache.add(self.sim, frame)
+                cache.add(self.sim, frame, renderer)
         self.sim.export("ours.ply", tool="blender")
 
         self.assert_same_files("ours.ply", "theirs.ply")

@@ -180,12 +180,22 @@ typedef struct light_style {
     style_values values;
 } light_style;
 
+// In the order of `tonemap`'s names. render/gpu/shaders/tone.glsl repeats these.
+typedef enum tone_curve {
+    TONE_FILM,
+    TONE_AGX,
+    TONE_ACES,
+    TONE_REINHARD,
+    TONE_NONE,
+} tone_curve;
+
 typedef struct scene_style {
     camera_style camera;
     light_style light;
     bool has_exposure, has_bloom;
     float exposure;
     float bloom;
+    tone_curve curve;
     float background[4]; // linear; the alpha is 0 or 1
     float shutter;       // seconds
     bool shows_colliders;

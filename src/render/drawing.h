@@ -28,6 +28,12 @@ static inline bool separates_matter(const mote_drawing *drawing) {
            (drawing->draw_list->is_sorted || drawing->frame.solid_count > 0);
 }
 
+// Says whether the next frame goes through the scene's tone curve. Grids' images undo only `film`.
+static inline void set_tone_mapped(const mote_drawing *drawing, bool is_tone_mapped) {
+    drawing->draw_list->grids.is_tone_mapped =
+        is_tone_mapped && drawing->settings.tone.curve == TONE_FILM;
+}
+
 // What a renderer asks of its drawing.
 static inline mote_drawing_desc drawing_desc_of(const mote_renderer_desc *desc) {
     return (mote_drawing_desc){.size = sizeof(mote_drawing_desc),

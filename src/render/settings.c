@@ -74,6 +74,7 @@ void mote_update_render_settings(render_settings *settings, const mote_sim *sim,
     mote_apply_style_values(&style->light.values, sim, time, 0, &style->light);
     settings->tone.exposure = style->exposure;
     settings->tone.bloom = style->bloom;
+    settings->tone.curve = style->curve;
     for (int k = 0; k < 3; k++)
         settings->tone.background[k] = mote_clamp(style->background[k], 0, 1);
 

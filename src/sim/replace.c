@@ -138,7 +138,7 @@ bool mote_sim_replace_image(mote_sim *sim, const char *file, const mote_image *i
         return false;
     if (!image || !image->pixels || (unsigned)image->format > MOTE_PIXEL_GRAY_FLOAT)
         return FAIL(error, MOTE_ERROR_ARGUMENT,
-                    "the image or its pixels are NULL, or it has no such format");
+                    "the image or its pixels are NULL, or a scene's file cannot have its format");
 
     EACH_USE(use, file, false) {
         if (!check_image(sim, use, image, error))

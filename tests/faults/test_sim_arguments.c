@@ -306,6 +306,14 @@ TEST(exports) {
     REFUSED(mote_cache_add(NULL, sim, 1, error), "effect");
     REFUSED(mote_cache_add(cache, NULL, 1, error), "effect");
     REFUSED(mote_cache_add(cache, theirs.sim, 1, error), "effect");
+    mote_camera camera = mote_camera_defaults();
+    REFUSED(mote_cache_add_camera(cache, &camera, 1, error), "once it has a frame");
+    require(mote_cache_add(cache, sim, 1, NULL));
+    REFUSED(mote_cache_add_camera(cache, &camera, NAN, error), "aspect");
+    REFUSED(mote_cache_add_camera(cache, &(mote_camera){0}, 1, error), "size");
+    require(mote_cache_add_camera(cache, &camera, 1, NULL));
+    REFUSED(mote_cache_add_camera(cache, &camera, 1, error), "already");
+    REFUSED(mote_renderer_aim(NULL, sim, error), "NULL");
     REFUSED(mote_cache_finish(NULL, error), "NULL");
     mote_cache_abandon(cache);
     mote_cache_abandon(NULL);
@@ -321,6 +329,12 @@ TEST(images_videos_and_maps) {
     REFUSED(mote_image_save(context, &(mote_image){1, 1, 0, NULL}, path, error), "");
     REFUSED(mote_image_save(context, &(mote_image){1, 1, 99, pixel}, path, error), "format");
     REFUSED(mote_image_save(context, &(mote_image){1, -1, 0, pixel}, path, error), "");
+    REFUSED(mote_passes_save(context, NULL, 0, path, error), "needs them");
+    REFUSED(mote_sheet_save(context, NULL, 1, 1, path, error), "NULL");
+    REFUSED(mote_sheet_save(context, &image, 0, 1, path, error), "no frames");
+    REFUSED(mote_sheet_save(context, (mote_image[]){image, {1, 1, MOTE_PIXEL_RGBA8, pixel}}, 2, 1,
+                            path, error),
+            "frame 2");
 
     path = scratch_path(&folder, "a.mp4");
     REFUSED(mote_video_open(NULL, path, 2, 2, 30, error), "a context and a path");

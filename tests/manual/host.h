@@ -9,6 +9,7 @@
 #include "mote/draft.h"
 #include "mote/drawing.h"
 #include "mote/export.h"
+#include "mote/image_io.h"
 #include "mote/math.h"
 #include "mote/noise.h"
 #include "mote/render.h"

@@ -15,4 +15,7 @@ endforeach()
 
 add_test(NAME readers_schema
   COMMAND ${SYSTEM_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_schema.py $<TARGET_FILE:mote_cli>)
-set_tests_properties(readers_schema PROPERTIES SKIP_RETURN_CODE 77)
+
+add_test(NAME readers_delivery
+  COMMAND ${SYSTEM_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_delivery.py $<TARGET_FILE:mote_cli>)
+set_tests_properties(readers_schema readers_delivery PROPERTIES SKIP_RETURN_CODE 77)

@@ -155,6 +155,32 @@ class OpenUsd(Exports):
         self.assertEqual(points.GetPointsAttr().GetTimeSamples(), [4])
         assert_allclose(points.GetPointsAttr().Get(4), positions(IDS, 0.16), 1e-6)
 
+    def test_the_camera_sees_what_motes_does(self):
+        from pxr import Gf, UsdGeom
+
+        # The first point is at the top right corner of the picture in the last frame.
+        scene = SCENE + """
+camera:
+  position: {keys: [[0, [0, 0, 20]], [0.3, [-2.8, 1.5, 8.8]]]}
+  target: {keys: [[0, [0, 0, 0]], [0.3, [-2.8, 1.5, 0]]]}
+  aperture: 0.01
+"""
+        fov = f"  fov: {np.degrees(2 * np.arctan(0.5))}"
+        for lens in fov, "  projection: orthographic\n  height: 4":
+            for tool in "houdini", "blender", "unreal":
+                points = self.open("--size", "200x100", "--for", tool, scene=scene + lens)
+                camera = UsdGeom.Camera(self.stage.GetPrimAtPath("/camera"))
+                frustum = camera.GetCamera(3).frustum
+                unit = UsdGeom.GetStageMetersPerUnit(self.stage)
+                to_clip = frustum.ComputeViewMatrix() * frustum.ComputeProjectionMatrix()
+                seen = to_clip.Transform(Gf.Vec3d(points.GetPointsAttr().Get(3)[0]))
+                assert_allclose([seen[0], seen[1]], [1, 1], 1e-5)
+                self.assertLess(abs(seen[2]), 1)
+                self.assertNotEqual(camera.GetCamera(1).transform, camera.GetCamera(3).transform)
+                diameter = camera.GetCamera(3).focalLength / 10 / camera.GetCamera(3).fStop
+                assert_allclose([diameter * unit, camera.GetCamera(3).focusDistance * unit],
+                                [0.01, 8.8], 1e-5)
+
     def test_any_name_stays_text_and_a_system_may_be_empty(self):
         self.open(scene=SCENE + SECOND_SYSTEM)
         prim = self.stage.GetPrimAtPath("/mote/_1")

@@ -33,7 +33,7 @@ TEST(the_background_comes_out_exactly_and_flat) {
     sprite_fixture_open(&fixture, SIDE, SIDE, 1, MOTE_SIMD_BEST);
     for (int byte = 0; byte < 256; byte++) {
         tone_settings tone = {
-            7, 0.2f, {(float)linear_of(byte), (float)linear_of(255 - byte), 0}, false};
+            7, 0.2f, {(float)linear_of(byte), (float)linear_of(255 - byte), 0}, .curve = TONE_FILM};
         mote_vec3 mean = tone_map_flat(&fixture, mote_vec3_make(0, 0, 0), tone);
         assert_near(mean.x, byte, 0);
         assert_near(mean.y, 255 - byte, 0);
@@ -46,7 +46,7 @@ TEST(dither_shows_levels_between_bytes) {
     sprite_fixture fixture;
     sprite_fixture_open(&fixture, SIDE, SIDE, 1, MOTE_SIMD_BEST);
     for (int tenths = 0; tenths < 400; tenths++) {
-        tone_settings tone = {1, 0, {(float)linear_of(tenths / 10.0), 0, 0}, false};
+        tone_settings tone = {1, 0, {(float)linear_of(tenths / 10.0), 0, 0}, .curve = TONE_FILM};
         assert_near(tone_map_flat(&fixture, mote_vec3_make(0, 0, 0), tone).x, tenths / 10.0, 0.05);
     }
     sprite_fixture_close(&fixture);
@@ -66,6 +66,43 @@ TEST(more_light_is_brighter_and_every_colour_ends_white) {
             before = mean;
         }
         assert_between(MIN(MIN(before.x, before.y), before.z), 254, 255);
+    }
+    sprite_fixture_close(&fixture);
+}
+
+// Middle grey, and light of 1 and of 4. The figures are those of the published formulas.
+TEST(each_curve_takes_grey_where_it_should) {
+    static const double bytes[][3] = {[TONE_AGX] = {127.6, 202.0, 238.7},
+                                      [TONE_ACES] = {91.4, 206.3, 244.5},
+                                      [TONE_REINHARD] = {108.9, 187.5, 231.1},
+                                      [TONE_NONE] = {117.6, 255, 255}};
+    static const float greys[] = {0.18f, 1, 4};
+    sprite_fixture fixture;
+    sprite_fixture_open(&fixture, SIDE, SIDE, 1, MOTE_SIMD_BEST);
+
+    for (tone_curve curve = TONE_AGX; curve <= TONE_NONE; curve++) {
+        tone_settings tone = {.exposure = 1, .curve = curve};
+        for (int i = 0; i < 3; i++) {
+            mote_vec3 mean =
+                tone_map_flat(&fixture, mote_vec3_make(greys[i], greys[i], greys[i]), tone);
+            assert_near(mean.x, bytes[curve][i], 0.5);
+            assert_near(mean.y, bytes[curve][i], 0.5);
+            assert_near(mean.z, bytes[curve][i], 0.5);
+        }
+        assert_near(mote_vec3_length(tone_map_flat(&fixture, (mote_vec3){0}, tone)), 0, 0);
+    }
+    sprite_fixture_close(&fixture);
+}
+
+TEST(with_no_curve_every_colour_comes_out_exactly) {
+    sprite_fixture fixture;
+    sprite_fixture_open(&fixture, SIDE, SIDE, 1, MOTE_SIMD_BEST);
+    for (int byte = 0; byte < 256; byte++) {
+        mote_vec3 color = {(float)linear_of(byte), (float)linear_of(255 - byte), 1};
+        mote_vec3 mean = tone_map_flat(&fixture, color, (tone_settings){1, .curve = TONE_NONE});
+        assert_near(mean.x, byte, 0);
+        assert_near(mean.y, 255 - byte, 0);
+        assert_near(mean.z, 255, 0);
     }
     sprite_fixture_close(&fixture);
 }
@@ -150,6 +187,8 @@ int main(void) {
         cmocka_unit_test(the_background_comes_out_exactly_and_flat),
         cmocka_unit_test(dither_shows_levels_between_bytes),
         cmocka_unit_test(more_light_is_brighter_and_every_colour_ends_white),
+        cmocka_unit_test(each_curve_takes_grey_where_it_should),
+        cmocka_unit_test(with_no_curve_every_colour_comes_out_exactly),
         cmocka_unit_test(orange_stays_orange_on_its_way_to_white),
         cmocka_unit_test(bloom_moves_light_outward_alike_at_every_picture_size_on_threads),
         cmocka_unit_test(the_narrowest_pictures_work_on_threads),

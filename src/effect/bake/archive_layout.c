@@ -152,7 +152,8 @@
     F(shadow, NUMBER) F(fade, NUMBER) F(values, LIST, style_value)
 #define SCENE_STYLE(F) \
     F(camera, INSIDE, camera_style) F(light, INSIDE, light_style) F(has_exposure, NUMBER) \
-    F(has_bloom, NUMBER) F(exposure, NUMBER) F(bloom, NUMBER) F(background, ARRAY) F(shutter, NUMBER) \
+    F(has_bloom, NUMBER) F(exposure, NUMBER) F(bloom, NUMBER) F(curve, NUMBER) \
+    F(background, ARRAY) F(shutter, NUMBER) \
     F(shows_colliders, NUMBER) F(collider_color, ARRAY) F(values, LIST, style_value)
 #define CAMERA(F) \
     F(has_position, NUMBER) F(has_target, NUMBER) F(position, ARRAY) F(target, ARRAY) \

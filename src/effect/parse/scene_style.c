@@ -110,9 +110,24 @@ static bool read_colliders(const node *given, scene_style *style, mote_error *er
             FAIL_AT(error, given->where, "this colour must be opaque"));
 }
 
+// With no curve a colour is to come out as it went in, so nothing else alters it unasked.
+static bool read_tone_curve(const node *given, scene_style *style, mote_error *error) {
+    static const char *const names[] = {"film", "agx", "aces", "reinhard", "none", NULL};
+
+    int curve = TONE_FILM;
+    if (!mote_node_choice(given, names, "tonemap", &curve, error))
+        return false;
+
+    style->curve = (tone_curve)curve;
+    style->has_exposure |= curve == TONE_NONE;
+    if (curve == TONE_NONE && !style->has_bloom)
+        style->bloom = 0;
+    return true;
+}
+
 bool mote_read_scene_style(compiler *c, const node *scene) {
     static const char *const keys[] = {"exposure",    "bloom",     "background", "light",
-                                       "motion_blur", "colliders", NULL};
+                                       "motion_blur", "colliders", "tonemap",    NULL};
 
     mote_error *error = c->error;
     const node *map = mote_node_get(scene, "render");
@@ -124,6 +139,7 @@ bool mote_read_scene_style(compiler *c, const node *scene) {
     return read_camera(c, mote_node_get(scene, "camera"), &style->camera) &&
            mote_node_check_keys(map, keys, "render", error) &&
            mote_read_style_values(c, "render", map, render_values, style, &style->values) &&
+           read_tone_curve(mote_node_get(map, "tonemap"), style, error) &&
            read_background(c, map, style) &&
            read_light(c, mote_node_get(map, "light"), &style->light) &&
            read_colliders(mote_node_get(map, "colliders"), style, error);

@@ -7,8 +7,10 @@
 #include "base/ascii.h"
 #include "base/context.h"
 #include "effect/selection.h"
+#include "io/export/usd_camera.h"
 #include "io/os/path.h"
 #include "io/text/decimal.h"
+#include "render/camera/rig.h"
 #include "sim/sim.h"
 
 #include <float.h>
@@ -52,6 +54,7 @@ struct mote_cache {
     LIST(track) tracks;
     LIST(int64_t) frames;
     LIST(int64_t) ends; // in the spool, of each track of each frame
+    LIST(camera_sample) cameras;
 };
 
 // USD is right-handed. Unity's importer mirrors z, and Unreal's y.
@@ -184,6 +187,27 @@ bool mote_cache_add(mote_cache *cache, const mote_sim *sim, int64_t frame, mote_
     return !cache->has_failed && check_not_failed(cache, error);
 }
 
+bool mote_cache_add_camera(mote_cache *cache, const mote_camera *camera, float aspect,
+                           mote_error *error) {
+    if (!cache || !camera || cache->frames.count == 0)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "a cache takes a camera once it has a frame");
+    if (!(aspect > 0 && isfinite(aspect)))
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "a camera cannot have an aspect of %g", aspect);
+
+    camera_sample sample = {cache->frames.items[cache->frames.count - 1], .aspect = aspect};
+    const camera_sample *earlier =
+        cache->cameras.count > 0 ? &cache->cameras.items[cache->cameras.count - 1] : NULL;
+    if (!mote_read_camera(&sample.camera, camera, error))
+        return false;
+    if (earlier && earlier->frame == sample.frame)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "this frame has a camera already");
+    if (earlier && earlier->camera.projection != sample.camera.projection)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "a cache's camera cannot change its projection");
+
+    cache->memory.error = error;
+    return PUSH(&cache->memory, cache->cameras, sample);
+}
+
 // The stage
 
 static void write_setting(output *file, const char *name, double value) {
@@ -287,6 +311,9 @@ static bool write_stage(mote_cache *cache, mote_error *error) {
         mote_output_text(&cache->file, "    }\n");
     }
     mote_output_text(&cache->file, "}\n");
+    if (cache->cameras.count > 0)
+        mote_write_usd_camera(&cache->file, cache->space, cache->cameras.items,
+                              cache->cameras.count);
     return mote_output_commit(&cache->file, error);
 }
 

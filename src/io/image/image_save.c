@@ -1,4 +1,4 @@
-// Saves a picture as PNG, or a gray one as a grid of numbers.
+// Saves a picture as PNG or EXR, or a gray one as a grid of numbers.
 #include "mote/image_io.h"
 
 #include "io/image/pixels.h"
@@ -35,13 +35,17 @@ static void write_grid(output *file, mote_image image) {
 static bool check_format(const char *path, mote_pixel_format format, mote_error *error) {
     const char *fault = NULL;
     if (mote_path_has_extension(path, ".png")) {
-        if (format == MOTE_PIXEL_GRAY_FLOAT)
-            fault = "PNG cannot hold floats; use .csv";
+        if (has_floats(format))
+            fault = "PNG cannot hold floats; use .exr or .csv";
+    } else if (mote_path_has_extension(path, ".exr")) {
+        if (!has_floats(format))
+            fault = "EXR holds floats; use .png";
     } else if (mote_path_has_extension(path, ".csv")) {
-        if (format == MOTE_PIXEL_RGB8 || format == MOTE_PIXEL_RGBA8)
-            fault = "only a gray image can be saved as CSV; use .png";
+        if (format == MOTE_PIXEL_RGB8 || format == MOTE_PIXEL_RGBA8 ||
+            format == MOTE_PIXEL_RGBA_FLOAT)
+            fault = "only a gray image can be saved as CSV; use .png or .exr";
     } else {
-        fault = "an image's name must end in .png or .csv";
+        fault = "an image's name must end in .png, .exr or .csv";
     }
     return !fault || FAIL(error, MOTE_ERROR_ARGUMENT, "cannot write \"%s\": %s", path, fault);
 }
@@ -51,9 +55,14 @@ bool mote_image_save(mote_context *context, const mote_image *image, const char 
     if (!context || !path)
         return FAIL(error, MOTE_ERROR_ARGUMENT, "saving an image needs a context and a path");
 
+    if (!mote_check_image(image, error) || !check_format(path, image->format, error))
+        return false;
+    if (mote_path_has_extension(path, ".exr"))
+        return mote_passes_save(context, &(mote_passes){.color = *image}, MOTE_TOOL_NONE, path,
+                                error);
+
     output file;
-    if (!mote_check_image(image, error) || !check_format(path, image->format, error) ||
-        !mote_output_open(&file, context, path, error))
+    if (!mote_output_open(&file, context, path, error))
         return false;
 
     if (mote_path_has_extension(path, ".csv")) {

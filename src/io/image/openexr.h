@@ -1,5 +1,5 @@
-// Decodes an EXR image. OpenEXR's C core lacks some of its compressions, so this is a face to C for
-// the C++ library.
+// Decodes and encodes EXR images. OpenEXR's C core lacks some of its compressions, so this is a
+// face to C for the C++ library.
 #pragma once
 
 #include <stdbool.h>
@@ -18,6 +18,29 @@ typedef struct exr_image {
 } exr_image;
 
 bool mote_decode_exr(const char *bytes, size_t size, exr_image *image);
+
+typedef struct exr_channel {
+    const char *name;
+    const float *values; // from the top row down
+    int stride;          // floats from one pixel to the next
+    float scale;
+    bool is_half; // is stored in 16 bits, and so clamped to their range
+} exr_channel;
+
+typedef struct exr_output {
+    int width, height;
+    exr_channel channels[12];
+    int channel_count;
+
+    double fps; // 0 leaves it and the camera out
+    float world_to_camera[4][4], world_to_ndc[4][4];
+
+    void (*write)(void *user, const char *bytes, size_t size);
+    void *user;
+    char fault[256]; // after a failure
+} exr_output;
+
+bool mote_encode_exr(exr_output *image);
 
 #ifdef __cplusplus
 }

@@ -5,7 +5,7 @@
 
 static const int pixel_sizes[] = {
     [MOTE_PIXEL_RGB8] = 3,   [MOTE_PIXEL_RGBA8] = 4,      [MOTE_PIXEL_GRAY8] = 1,
-    [MOTE_PIXEL_GRAY16] = 2, [MOTE_PIXEL_GRAY_FLOAT] = 4,
+    [MOTE_PIXEL_GRAY16] = 2, [MOTE_PIXEL_GRAY_FLOAT] = 4, [MOTE_PIXEL_RGBA_FLOAT] = 16,
 };
 
 int mote_pixel_size(mote_pixel_format format) {
@@ -55,4 +55,17 @@ void mote_image_to_rgb8(const mote_image *image, int width, int height, uint8_t 
             for (int channel = 0; channel < 3; channel++)
                 *rgb++ = rgb_channel(row, format, MIN(x, last_x), channel);
     }
+}
+
+void mote_image_to_rgba8(const mote_image *image, uint8_t *rgba) {
+    if (image->format == MOTE_PIXEL_RGBA8) {
+        memcpy(rgba, image->pixels, image_row_size(image) * image->height);
+        return;
+    }
+
+    for (int y = 0; y < image->height; y++)
+        for (int x = 0; x < image->width; x++)
+            for (int channel = 0; channel < 4; channel++)
+                *rgba++ =
+                    channel < 3 ? rgb_channel(image_row(image, y), image->format, x, channel) : 255;
 }

@@ -1,9 +1,10 @@
-// Encodes MP4 and GIF by piping frames to ffmpeg.
+// Encodes videos by piping frames to ffmpeg.
 //
 // A good GIF has one palette, chosen from all of its frames. ffmpeg would hold them in memory until
 // it has seen the last, so a first run spools them to disk and a second maps them to the palette.
 #include "mote/image_io.h"
 
+#include "io/image/bleed.h"
 #include "io/image/pixels.h"
 #include "io/os/output.h"
 #include "io/os/path.h"
@@ -23,7 +24,7 @@
 
 #define MAX_ARGUMENTS 64
 
-// The spool and the palette are temporary files for a GIF, and are never committed. An MP4 with
+// The spool and the palette are temporary files for a GIF, and are never committed. A video with
 // sound is copied to the spool, which then takes its place.
 enum {
     VIDEO_FILE,
@@ -32,9 +33,18 @@ enum {
     FILE_COUNT
 };
 
+typedef struct video_format {
+    const char *extension;
+    const char *encode;    // ffmpeg's command that takes the frames
+    const char *add_sound; // or NULL
+    bool has_alpha;
+    int multiple; // of its sides
+} video_format;
+
 struct mote_video {
     arena memory; // holds the video itself
     const char *path;
+    const video_format *format;
     bool is_gif;
     int width, height;
     int coded_width, coded_height;
@@ -43,7 +53,7 @@ struct mote_video {
     double fps;
     const mote_sound *sound; // or NULL
     double sound_start;
-    uint8_t *rgb_frame; // NULL until a frame needs converting
+    uint8_t *converted; // NULL until a frame needs converting
 
     output files[FILE_COUNT];
     const char *urls[FILE_COUNT]; // their temporary names, as ffmpeg is given them
@@ -58,19 +68,29 @@ struct mote_video {
 // ffmpeg's command lines. They are cut into words before "$size" and the like are substituted.
 // Every file is given its format, so nothing is guessed from a name or read as a pattern.
 #define QUIET "ffmpeg -nostdin -loglevel error -xerror -y "
-#define FROM_PIPE "-f rawvideo -pixel_format rgb24 -video_size $size -framerate $rate -i pipe:0 "
+#define FROM_PIPE "-f rawvideo -pixel_format $pixels -video_size $size -framerate $rate -i pipe:0 "
 
-// The pixels keep sRGB's transfer function, IEC 61966-2-1. Sparks are fine detail on a dark ground,
-// where aq-mode 3 spends its bits.
-static const char encode_mp4[] = QUIET FROM_PIPE
-    "-vf scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd,format=yuv420p,"
-    "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv "
+// The pixels keep sRGB's transfer function, IEC 61966-2-1.
+#define TO_YUV(format)                                                                        \
+    "-vf scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd,format=" format \
+    ",setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv "      \
     "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv "
-    "-c:v libx264 -preset veryfast -crf 16 -aq-mode 3 -movflags +faststart -f mp4 $video";
 
-static const char add_sound[] =
-    QUIET "-f mp4 -i $video -f f32le -ar $sample_rate -ac $channels -i pipe:0 -c:v copy "
-          "-c:a aac -ar 48000 -b:a 256k -movflags +faststart -f mp4 $spool";
+#define ADD_SOUND(container, codec)                                                 \
+    QUIET "-f " container                                                           \
+          " -i $video -f f32le -ar $sample_rate -ac $channels -i pipe:0 -c:v copy " \
+          "-ar 48000 -c:a " codec " -f " container " $spool"
+
+// Sparks are fine detail on a dark ground, where aq-mode 3 spends its bits.
+static const char encode_mp4[] =
+    QUIET FROM_PIPE TO_YUV("yuv420p") "-c:v libx264 -preset veryfast -crf 16 -aq-mode 3 -movflags "
+                                      "+faststart -f mp4 $video";
+
+static const char encode_mov[] = QUIET FROM_PIPE TO_YUV(
+    "yuva444p10le") "-c:v prores_ks -profile:v 4444 -qscale:v 4 -vendor apl0 -f mov $video";
+
+static const char encode_webm[] = QUIET FROM_PIPE TO_YUV(
+    "yuva420p") "-c:v libvpx-vp9 -crf 20 -b:v 0 -cpu-used 4 -row-mt 1 -f webm $video";
 
 static const char spool_gif[] = QUIET FROM_PIPE "-c:v ffv1 -pix_fmt bgr0 -f nut $spool "
                                                 "-vf palettegen -c:v png -f image2pipe $palette";
@@ -80,8 +100,23 @@ static const char encode_gif[] =
     QUIET "-f nut -i $spool -f png_pipe -i $palette "
           "-lavfi paletteuse=dither=bayer:bayer_scale=5:diff_mode=rectangle -loop 0 -f gif $video";
 
+static const video_format formats[] = {
+    {".mp4", encode_mp4, ADD_SOUND("mp4", "aac -b:a 256k -movflags +faststart"), false, 2},
+    {".mov", encode_mov, ADD_SOUND("mov", "pcm_s24le"), true, 1},
+    {".webm", encode_webm, ADD_SOUND("webm", "libopus -b:a 192k"), true, 1},
+    {".gif", spool_gif, NULL, false, 1},
+};
+
+static const video_format *find_format(const char *path) {
+    for (int i = 0; i < COUNT_OF(formats); i++)
+        if (mote_path_has_extension(path, formats[i].extension))
+            return &formats[i];
+    return NULL;
+}
+
 static const char *substitute(const mote_video *video, const char *word) {
     const char *const values[][2] = {
+        {"$pixels", video->format->has_alpha ? "rgba" : "rgb24"},
         {"$size", video->size_text},
         {"$rate", video->rate_text},
         {"$sample_rate", video->sample_rate_text},
@@ -138,7 +173,7 @@ static bool open_file(mote_video *video, int which, mote_error *error) {
 }
 
 static bool start(mote_video *video, double fps, mote_error *error) {
-    int multiple = video->is_gif ? 1 : 2;
+    int multiple = video->format->multiple;
     video->coded_width = ROUND_UP(video->width, multiple);
     video->coded_height = ROUND_UP(video->height, multiple);
     snprintf(video->size_text, sizeof video->size_text, "%dx%d", video->coded_width,
@@ -150,16 +185,17 @@ static bool start(mote_video *video, double fps, mote_error *error) {
     for (int which = 0; which < (video->is_gif ? FILE_COUNT : 1); which++)
         if (!open_file(video, which, error))
             return false;
-    return run_ffmpeg(video, video->is_gif ? spool_gif : encode_mp4, error);
+    return run_ffmpeg(video, video->format->encode, error);
 }
 
 static bool check_request(const mote_context *context, const char *path, double fps,
                           mote_error *error) {
     if (!context || !path)
         return FAIL(error, MOTE_ERROR_ARGUMENT, "a video needs a context and a path");
-    if (!mote_path_has_extension(path, ".mp4") && !mote_path_has_extension(path, ".gif"))
+    if (!find_format(path))
         return FAIL(error, MOTE_ERROR_ARGUMENT,
-                    "cannot write \"%s\": a video's name must end in .mp4 or .gif", path);
+                    "cannot write \"%s\": a video's name must end in .mp4, .mov, .webm or .gif",
+                    path);
     if (!(fps >= MIN_FPS && fps <= MAX_FPS))
         return FAIL(error, MOTE_ERROR_ARGUMENT,
                     "a video has from 0.01 to %d frames a second, not %g", MAX_FPS, fps);
@@ -182,6 +218,7 @@ mote_video *mote_video_open(mote_context *context, const char *path, int width, 
 
     *video = (mote_video){
         .memory = memory, .path = path_copy, .width = width, .height = height, .fps = fps};
+    video->format = find_format(path);
     video->is_gif = mote_path_has_extension(path, ".gif");
     if (start(video, fps, error))
         return video;
@@ -195,20 +232,33 @@ static bool report_failure(const mote_video *video, mote_error *error) {
                 video->failure.message);
 }
 
-static bool send_frame(mote_video *video, const mote_image *image, mote_error *error) {
-    const void *rgb = image->pixels;
-    size_t size = (size_t)3 * video->coded_width * video->coded_height;
-
-    if (image->format != MOTE_PIXEL_RGB8 || image_row_size(image) * image->height != size) {
-        if (!video->rgb_frame)
-            video->rgb_frame = NEW_ARRAY(&video->memory, uint8_t, size);
-        if (!video->rgb_frame)
-            return FAIL_MEMORY(error);
-
-        mote_image_to_rgb8(image, video->coded_width, video->coded_height, video->rgb_frame);
-        rgb = video->rgb_frame;
+// False if memory runs out.
+static bool convert_frame(const mote_video *video, const mote_image *image) {
+    if (!video->format->has_alpha) {
+        mote_image_to_rgb8(image, video->coded_width, video->coded_height, video->converted);
+        return true;
     }
-    return mote_process_feed(&video->encoder, rgb, size, &video->failure) ||
+
+    mote_image_to_rgba8(image, video->converted);
+    return image->format != MOTE_PIXEL_RGBA8 ||
+           mote_bleed_colors(video->memory.context, video->converted, video->width, video->height,
+                             image_row_size(image));
+}
+
+static bool send_frame(mote_video *video, const mote_image *image, mote_error *error) {
+    bool has_alpha = video->format->has_alpha;
+    const void *pixels = image->pixels;
+    size_t size = (size_t)(has_alpha ? 4 : 3) * video->coded_width * video->coded_height;
+
+    if (has_alpha || image->format != MOTE_PIXEL_RGB8 ||
+        image_row_size(image) * image->height != size) {
+        if (!video->converted)
+            video->converted = NEW_ARRAY(&video->memory, uint8_t, size);
+        if (!video->converted || !convert_frame(video, image))
+            return FAIL_MEMORY(error);
+        pixels = video->converted;
+    }
+    return mote_process_feed(&video->encoder, pixels, size, &video->failure) ||
            report_failure(video, error);
 }
 
@@ -220,7 +270,7 @@ bool mote_video_add(mote_video *video, const mote_image *image, mote_error *erro
 
     if (!mote_check_image(image, error))
         return false;
-    if (image->format == MOTE_PIXEL_GRAY_FLOAT)
+    if (has_floats(image->format))
         return FAIL(error, MOTE_ERROR_ARGUMENT, "a video's frame cannot hold floats");
     if (image->width != video->width || image->height != video->height)
         return FAIL(error, MOTE_ERROR_ARGUMENT, "a frame of %dx%d does not fit a video of %dx%d",
@@ -237,7 +287,7 @@ static bool wait_for_ffmpeg(mote_video *video, mote_error *error) {
 }
 
 void mote_video_set_sound(mote_video *video, const mote_sound *sound, double start) {
-    if (video && !video->is_gif) {
+    if (video && video->format->add_sound) {
         video->sound = sound;
         video->sound_start = fmax(fmin(start, 1e9), -1e9);
     }
@@ -264,7 +314,8 @@ static bool send_sound(mote_video *video) {
 static bool complete_with_sound(mote_video *video, mote_error *error) {
     *mote_put_signed(video->sample_rate_text, video->sound->rate) = 0;
     *mote_put_signed(video->channels_text, video->sound->channels) = 0;
-    return open_file(video, SPOOL_FILE, error) && run_ffmpeg(video, add_sound, error) &&
+    return open_file(video, SPOOL_FILE, error) &&
+           run_ffmpeg(video, video->format->add_sound, error) &&
            (send_sound(video) || report_failure(video, error)) && wait_for_ffmpeg(video, error) &&
            mote_output_commit(&video->files[SPOOL_FILE], error);
 }

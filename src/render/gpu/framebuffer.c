@@ -19,7 +19,7 @@ typedef struct tone_arguments {
     int32_t has_coarser;
     float sharp_weight, exposure;
     mote_vec4 background;
-    int32_t is_image, has_matter, is_srgb, flipped_height;
+    int32_t curve, is_image, is_linear, has_matter, is_srgb, flipped_height;
 } tone_arguments;
 
 typedef struct host_depth_arguments {
@@ -244,13 +244,16 @@ static float bloom(const mote_gl_renderer *renderer, float share) {
 void mote_gl_tone_map(const mote_gl_renderer *renderer, const gpu_texture *target) {
     const mote_geometry *frame = &renderer->drawing->frame;
     const gl_framebuffer *framebuffer = renderer->framebuffer;
-    bool is_image = target == framebuffer->picture;
+    bool is_linear = target == framebuffer->linear.texture;
+    bool is_image = target == framebuffer->picture.texture || is_linear;
     tone_arguments arguments = {.has_coarser = frame->bloom > 0,
                                 .sharp_weight =
                                     frame->bloom > 0 ? bloom(renderer, frame->bloom) : 1,
                                 .exposure = frame->exposure / renderer->gain,
                                 .background = frame->background,
+                                .curve = (int32_t)renderer->drawing->settings.tone.curve,
                                 .is_image = is_image,
+                                .is_linear = is_linear,
                                 .has_matter = framebuffer->matter != NULL,
                                 .is_srgb = target->is_srgb,
                                 .flipped_height = is_image ? 0 : flipped_height(renderer)};

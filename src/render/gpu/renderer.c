@@ -110,7 +110,6 @@ mote_gl_renderer *mote_gl_renderer_create(mote_gl *gl, const mote_sim *sim,
                                    .gl = gl,
                                    .drawing = drawing,
                                    .pool = {.gl = gl, .memory = &drawing->memory}};
-    drawing->draw_list->grids.is_tone_mapped = true;
     if (prepare(renderer, sim, resolved.width, resolved.height, error))
         return renderer;
 
@@ -249,6 +248,7 @@ static bool draw_frame(mote_gl_renderer *renderer, const mote_sim *sim, const mo
                        const gpu_texture *target, const mote_gl_target *host, mote_error *error) {
     bool is_on_device;
     const view *eye = &renderer->drawing->lens.eye;
+    set_tone_mapped(renderer->drawing, target != renderer->framebuffer->linear.texture);
     if (!make_frame(renderer, sim, camera, &is_on_device, error) ||
         (host && !check_distances(host, eye->perspective, error)))
         return false;
@@ -304,23 +304,42 @@ bool mote_gl_render(mote_gl_renderer *renderer, const mote_sim *sim, const mote_
 }
 
 static bool request_picture(mote_gl_renderer *renderer, const mote_sim *sim,
-                            const mote_camera *camera, gpu_readback *request, mote_error *error) {
-    mote_prepare_picture(renderer);
+                            const mote_camera *camera, gl_picture *picture, gpu_readback *request,
+                            mote_error *error) {
+    mote_prepare_picture(renderer, picture);
     return !renderer->framebuffer->pool.failed &&
-           draw_frame(renderer, sim, camera, renderer->framebuffer->picture, NULL, error) &&
-           mote_request_picture(renderer, request, error);
+           draw_frame(renderer, sim, camera, picture->texture, NULL, error) &&
+           mote_request_picture(renderer->gl, picture, request, error);
 }
 
-const mote_image *mote_gl_render_image(mote_gl_renderer *renderer, const mote_sim *sim,
-                                       const mote_camera *camera, mote_error *error) {
+static const mote_image *render_image(mote_gl_renderer *renderer, const mote_sim *sim,
+                                      const mote_camera *camera, bool is_linear,
+                                      mote_error *error) {
     gpu_scope scope;
     if (!begin(renderer, &scope, error))
         return NULL;
 
     gpu_readback request;
-    bool ok = request_picture(renderer, sim, camera, &request, error) &&
-              mote_collect_picture(renderer, request, true);
-    return end(renderer, &scope, error) && ok ? &renderer->framebuffer->image : NULL;
+    gl_picture *picture =
+        is_linear ? &renderer->framebuffer->linear : &renderer->framebuffer->picture;
+    bool ok = request_picture(renderer, sim, camera, picture, &request, error) &&
+              mote_collect_picture(renderer->gl, picture, request, true);
+    return end(renderer, &scope, error) && ok ? &picture->image : NULL;
+}
+
+const mote_image *mote_gl_render_image(mote_gl_renderer *renderer, const mote_sim *sim,
+                                       const mote_camera *camera, mote_error *error) {
+    return render_image(renderer, sim, camera, false, error);
+}
+
+const mote_passes *mote_gl_render_passes(mote_gl_renderer *renderer, const mote_sim *sim,
+                                         const mote_camera *camera, double fps, mote_error *error) {
+    const mote_image *color = render_image(renderer, sim, camera, true, error);
+    if (!color)
+        return NULL;
+
+    renderer->passes = (mote_passes){*color, renderer->info.camera, fps};
+    return &renderer->passes;
 }
 
 bool mote_gl_request_image(mote_gl_renderer *renderer, const mote_sim *sim,
@@ -332,8 +351,8 @@ bool mote_gl_request_image(mote_gl_renderer *renderer, const mote_sim *sim,
     if (!begin(renderer, &scope, error))
         return false;
 
-    bool ok =
-        request_picture(renderer, sim, camera, &renderer->requests[renderer->request_count], error);
+    bool ok = request_picture(renderer, sim, camera, &renderer->framebuffer->picture,
+                              &renderer->requests[renderer->request_count], error);
     renderer->request_count += ok;
     return end(renderer, &scope, error) && ok;
 }
@@ -350,14 +369,15 @@ bool mote_gl_collect_image(mote_gl_renderer *renderer, bool waits, const mote_im
     if (!begin(renderer, &scope, error))
         return false;
 
-    bool is_ready = mote_collect_picture(renderer, renderer->requests[0], waits);
+    bool is_ready = mote_collect_picture(renderer->gl, &renderer->framebuffer->picture,
+                                         renderer->requests[0], waits);
     if (is_ready)
         memmove(renderer->requests, renderer->requests + 1,
                 --renderer->request_count * sizeof *renderer->requests);
     if (!end(renderer, &scope, error))
         return false;
 
-    *image = is_ready ? &renderer->framebuffer->image : NULL;
+    *image = is_ready ? &renderer->framebuffer->picture.image : NULL;
     return true;
 }
 

@@ -18,6 +18,13 @@ typedef struct view_uniforms {
     mote_vec2 framebuffer_size;
 } view_uniforms;
 
+// An image: its texture, and its rows on the device and then here.
+typedef struct gl_picture {
+    gpu_texture *texture;
+    mote_gl_range rows;
+    mote_image image;
+} gl_picture;
+
 // All that depends on the picture's size.
 typedef struct gl_framebuffer {
     arena memory;
@@ -37,10 +44,7 @@ typedef struct gl_framebuffer {
     gpu_texture *host_buffer, *host_depths;
     gpu_texture *sim_depths; // a sample of those, on its way to a sim's `collide_depth`
 
-    // Made for the first image: its texture, and its rows on the device and then here.
-    gpu_texture *picture;
-    mote_gl_range picture_rows;
-    mote_image image;
+    gl_picture picture, linear; // each is made when it is first asked for
 } gl_framebuffer;
 
 // Allocated in its drawing's arena.
@@ -73,6 +77,7 @@ struct mote_gl_renderer {
 
     gpu_readback requests[MOTE_GL_MAX_REQUESTS]; // the oldest first
     int request_count;
+    mote_passes passes;
 };
 
 static inline view_uniforms view_uniforms_of(const view *eye, const gl_framebuffer *framebuffer) {
@@ -116,19 +121,20 @@ void mote_gl_copy_coverage(const mote_gl_renderer *renderer);
 // Adds the atlas's light to the first level.
 void mote_gl_flatten(const mote_gl_renderer *renderer);
 
-// Blooms and tone maps into a target. The framebuffer's `picture` is stored as mote_image is. Over
-// a host's target, a transparent picture is blended.
+// Blooms and tone maps into a target. The framebuffer's `picture` and `linear` are stored as
+// mote_image is, and the second has no tone curve. Over a host's target, a transparent picture is
+// blended.
 void mote_gl_tone_map(const mote_gl_renderer *renderer, const gpu_texture *target);
 
 // images.c
 
-// Makes the framebuffer's `picture`, unless it has one.
-void mote_prepare_picture(const mote_gl_renderer *renderer);
-bool mote_request_picture(const mote_gl_renderer *renderer, gpu_readback *request,
+// Each takes the framebuffer's `picture` or `linear`. The first makes it, unless it is there.
+void mote_prepare_picture(const mote_gl_renderer *renderer, gl_picture *picture);
+bool mote_request_picture(mote_gl *gl, const gl_picture *picture, gpu_readback *request,
                           mote_error *error);
 
-// As mote_gpu_collect, into the framebuffer's `image`.
-bool mote_collect_picture(const mote_gl_renderer *renderer, gpu_readback request, bool waits);
+// As mote_gpu_collect, into the picture's `image`.
+bool mote_collect_picture(mote_gl *gl, const gl_picture *picture, gpu_readback request, bool waits);
 
 // dots.c
 

@@ -17,6 +17,7 @@ typedef struct render_target {
     sprite_pass *sprite_pass;
     uint8_t *pixels;
     mote_image image;
+    float *linear; // NULL until passes are first asked for
 } render_target;
 
 // Allocated in its drawing's arena.
@@ -27,6 +28,7 @@ struct mote_renderer {
     render_target *picture;
     int resizes;          // the drawing's, when the passes last made room
     bool has_host_camera; // which is kept in drawing->frame.camera
+    mote_passes passes;
 };
 
 static void destroy_target(const mote_context *context, render_target *picture) {
@@ -36,6 +38,7 @@ static void destroy_target(const mote_context *context, render_target *picture) 
     mote_sprite_pass_destroy(picture->sprite_pass);
     mote_framebuffer_release(&picture->framebuffer);
     mote_release(context, picture->pixels);
+    mote_release(context, picture->linear);
     mote_release(context, picture);
 }
 
@@ -141,7 +144,6 @@ mote_renderer *mote_renderer_create(const mote_sim *sim, const mote_renderer_des
     }
 
     renderer->drawing = drawing;
-    drawing->draw_list->grids.is_tone_mapped = true;
     if ((create_passes(renderer) || FAIL_MEMORY(error)) &&
         mote_renderer_resize(renderer, resolved.width, resolved.height, error))
         return renderer;
@@ -185,25 +187,61 @@ static void draw_frame(const mote_renderer *renderer, const mote_geometry *frame
         draw_dots(renderer, &frame->dots[i], sim);
     if (frame->card_count > 0)
         mote_composite(renderer->compositor, framebuffer, eye, frame->cards, frame->card_count);
-    mote_tone_map(framebuffer, &settings->tone, renderer->picture->pixels);
 }
 
-const mote_image *mote_render(mote_renderer *renderer, const mote_sim *sim, mote_error *error) {
-    if (!renderer) {
-        (void)FAIL(error, MOTE_ERROR_ARGUMENT, "the renderer is NULL");
-        return NULL;
-    }
+static const mote_camera *host_camera(const mote_renderer *renderer) {
+    return renderer->has_host_camera ? mote_renderer_camera(renderer) : NULL;
+}
 
-    const mote_camera *camera = renderer->has_host_camera ? mote_renderer_camera(renderer) : NULL;
+static bool render(mote_renderer *renderer, const mote_sim *sim, bool is_linear,
+                   mote_error *error) {
+    if (!renderer)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "the renderer is NULL");
+
+    mote_drawing *drawing = renderer->drawing;
+    render_target *picture = renderer->picture;
+    size_t pixels = (size_t)picture->image.width * picture->image.height;
+    if (is_linear && !picture->linear &&
+        !(picture->linear = mote_allocate(drawing->effect->context, pixels, 4 * sizeof(float))))
+        return FAIL_MEMORY(error);
+
+    set_tone_mapped(drawing, !is_linear);
     const mote_geometry *frame =
-        mote_drawing_update(renderer->drawing, sim, camera, renderer->picture->image.height, error);
+        mote_drawing_update(drawing, sim, host_camera(renderer), picture->image.height, error);
     if (!frame || !(make_room(renderer) || FAIL_MEMORY(error)))
-        return NULL;
+        return false;
 
     float_mode saved_mode = float_mode_enter();
     draw_frame(renderer, frame, sim);
+    if (is_linear)
+        mote_expose(&picture->framebuffer, &drawing->settings.tone, picture->linear);
+    else
+        mote_tone_map(&picture->framebuffer, &drawing->settings.tone, picture->pixels);
     float_mode_leave(saved_mode);
-    return &renderer->picture->image;
+    return true;
+}
+
+const mote_image *mote_render(mote_renderer *renderer, const mote_sim *sim, mote_error *error) {
+    return render(renderer, sim, false, error) ? &renderer->picture->image : NULL;
+}
+
+const mote_passes *mote_render_passes(mote_renderer *renderer, const mote_sim *sim, double fps,
+                                      mote_error *error) {
+    if (!render(renderer, sim, true, error))
+        return NULL;
+
+    const render_target *picture = renderer->picture;
+    mote_image color = {picture->image.width, picture->image.height, MOTE_PIXEL_RGBA_FLOAT,
+                        picture->linear};
+    renderer->passes = (mote_passes){color, renderer->drawing->frame.camera, fps};
+    return &renderer->passes;
+}
+
+bool mote_renderer_aim(mote_renderer *renderer, const mote_sim *sim, mote_error *error) {
+    if (!renderer)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "the renderer is NULL");
+    return mote_aim_drawing(renderer->drawing, sim, host_camera(renderer),
+                            renderer->picture->image.height, error);
 }
 
 const mote_camera *mote_renderer_camera(const mote_renderer *renderer) {

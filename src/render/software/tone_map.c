@@ -1,8 +1,9 @@
-// Blooms and tone maps the HDR framebuffer into an 8-bit picture.
+// Blooms the HDR framebuffer, and makes a picture of it: tone mapped bytes, or linear floats.
 #include "render/software/tone_map.h"
 
 #include "base/context.h"
 #include "base/threads/parallel.h"
+#include "mote/math/scalar.h"
 #include "render/software/resample.h"
 
 #define ROWS_PER_CHUNK 8
@@ -11,8 +12,26 @@ typedef struct tone_map_job {
     const hdr_framebuffer *framebuffer;
     const tone_settings *tone;
     float sharp_weight; // of level 0's light, beside the glow on level 1
-    uint8_t *pixels;
+    void *pixels;
+    bool is_linear;
 } tone_map_job;
+
+static void expose_row(const hdr_framebuffer *framebuffer, int y, const tone_settings *tone,
+                       float *pixels) {
+    const framebuffer_level *level = &framebuffer->levels[0];
+    const float *light = framebuffer_row(level, y);
+    const float *coverage = plane_row(framebuffer, framebuffer->coverage, y);
+    const float *matter = framebuffer->matter ? matter_row(framebuffer, y) : NULL;
+
+    for (int x = 0; x < level->width; x++, pixels += 4) {
+        float share = coverage ? mote_clamp(coverage[x], 0, 1) : 0;
+        for (int k = 0, at = x; k < 3; k++, at += level->stride)
+            pixels[k] =
+                MIN((light[at] + (matter ? matter[at] : 0)) * tone->exposure, MOST_EXPOSED) +
+                tone->background[k] * (1 - share);
+        pixels[3] = tone->is_transparent ? share : 1;
+    }
+}
 
 // The glow joins a row just before it is tone mapped, which saves a pass over the framebuffer.
 static void tone_map_rows(void *job, int chunk, int worker) {
@@ -28,13 +47,17 @@ static void tone_map_rows(void *job, int chunk, int worker) {
     for (int y = chunk * ROWS_PER_CHUNK; y < end; y++) {
         if (work->tone->bloom > 0)
             filters->upsample(level, level + 1, y, work->sharp_weight);
-        tone_row(work->framebuffer, y, work->tone, work->pixels + y * row_bytes);
+        if (work->is_linear)
+            expose_row(work->framebuffer, y, work->tone,
+                       (float *)work->pixels + (size_t)4 * y * level->width);
+        else
+            tone_row(work->framebuffer, y, work->tone, (uint8_t *)work->pixels + y * row_bytes);
     }
 }
 
-void mote_tone_map(hdr_framebuffer *framebuffer, const tone_settings *tone, uint8_t *pixels) {
-    tone_map_job work = {.framebuffer = framebuffer, .tone = tone};
-    work.pixels = pixels;
+static void finish(hdr_framebuffer *framebuffer, const tone_settings *tone, void *pixels,
+                   bool is_linear) {
+    tone_map_job work = {framebuffer, tone, .pixels = pixels, .is_linear = is_linear};
 
     mote_framebuffer_flatten(framebuffer);
     if (tone->bloom > 0)
@@ -42,4 +65,12 @@ void mote_tone_map(hdr_framebuffer *framebuffer, const tone_settings *tone, uint
 
     int chunks = DIVIDE_UP(framebuffer->levels[0].height, ROWS_PER_CHUNK);
     mote_parallel_for(framebuffer->context, chunks, tone_map_rows, &work);
+}
+
+void mote_tone_map(hdr_framebuffer *framebuffer, const tone_settings *tone, uint8_t *pixels) {
+    finish(framebuffer, tone, pixels, false);
+}
+
+void mote_expose(hdr_framebuffer *framebuffer, const tone_settings *tone, float *pixels) {
+    finish(framebuffer, tone, pixels, true);
 }

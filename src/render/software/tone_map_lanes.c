@@ -1,65 +1,23 @@
 // From linear light to sRGB bytes: the tone curve, the background, and dither.
 #include "render/software/tone_map.h"
 
-#include "base/simd/lanes.h"
+#include "math/elementary.h"
 #include "mote/math/scalar.h"
 
 #define BLOCK 256 // pixels
 
-// Light past this is as white as it can get.
-#define BRIGHTEST 1e6f
-
 #define LEAST_COVERAGE 1e-5f // below which rounding outweighs it
-
-// The share of the brightest channel's excess that leaks into the others, as between the layers
-// of a colour film. It lets a pure red or blue reach white too.
-#define CROSSTALK 0.02f
-
-// How far the middle channel returns to the light's own hue. The rest is film's drift, which lets
-// a fire's core pass through yellow rather than pink.
-#define HUE_KEPT 0.6f
 
 typedef struct vcolor {
     vfloat r, g, b;
 } vcolor;
 
-// 1 - 1 / (1 + x/2 + x^2): a gentle toe, which deepens colours, then a long shoulder toward 1.
-FORCE_INLINE vfloat curve(vfloat x) {
-    vfloat rise = vf_mul(x, vf_add(x, vf_set(0.5f)));
-    return vf_div(rise, vf_add(rise, vf_set(1)));
-}
+#define rgb(r, g, b) ((vcolor){r, g, b})
+#include "render/tone_curves.glsl"
 
-FORCE_INLINE vfloat brightest(vcolor c) {
-    return vf_max(vf_max(c.r, c.g), c.b);
-}
-
-FORCE_INLINE vfloat darkest(vcolor c) {
-    return vf_min(vf_min(c.r, c.g), c.b);
-}
-
-// A hue is where the middle channel lies between the other two. The curve moves it; mapping the
-// light's range linearly onto the curve's range does not.
-FORCE_INLINE vcolor tone_map(vcolor light) {
-    vfloat high = brightest(light);
-    vfloat low = darkest(light);
-    vfloat leak = vf_mul(vf_max(vf_sub(high, vf_set(1)), vf_set(0)), vf_set(CROSSTALK));
-    vcolor curved = {curve(vf_add(light.r, leak)), curve(vf_add(light.g, leak)),
-                     curve(vf_add(light.b, leak))};
-
-    vfloat bottom = darkest(curved);
-    vfloat range = vf_max(vf_sub(high, low), vf_set(1e-20f));
-    vfloat slope = vf_mul(vf_div(vf_sub(brightest(curved), bottom), range), vf_set(HUE_KEPT));
-    vfloat base = vf_mul(bottom, vf_set(HUE_KEPT));
-    vfloat drift = vf_set(1 - HUE_KEPT);
-    return (vcolor){vf_mul_add(curved.r, drift, vf_mul_add(vf_sub(light.r, low), slope, base)),
-                    vf_mul_add(curved.g, drift, vf_mul_add(vf_sub(light.g, low), slope, base)),
-                    vf_mul_add(curved.b, drift, vf_mul_add(vf_sub(light.b, low), slope, base))};
-}
-
-// Screen-blends a tone over the background, and returns its sRGB byte. The polynomial in the fourth
-// root is within 0.013 of 255 (1.055 x^(1/2.4) - 0.055).
-FORCE_INLINE vint encode(vfloat tone, vfloat background, vfloat dither) {
-    vfloat x = vf_mul_add(tone, vf_sub(vf_set(1), background), background);
+// Returns an sRGB byte. The polynomial in the fourth root is within 0.013 of
+// 255 (1.055 x^(1/2.4) - 0.055).
+FORCE_INLINE vint encode(vfloat x, vfloat dither) {
     vfloat root = vf_sqrt(vf_sqrt(x));
     vfloat power = vf_mul_add(root, vf_set(19.505587f), vf_set(-82.475079f));
     power = vf_mul_add(root, power, vf_set(283.58285f));
@@ -83,17 +41,21 @@ FORCE_INLINE vcolor load_color(const float *red, ptrdiff_t stride) {
 }
 
 FORCE_INLINE vfloat expose(vfloat light, const tone_settings *settings) {
-    return vf_min(vf_mul(light, vf_set(settings->exposure)), vf_set(BRIGHTEST));
+    return vf_min(vf_mul(light, vf_set(settings->exposure)), vf_set(MOST_EXPOSED));
 }
 
 // The three bytes of some light, where the share `open` of the background shows.
 FORCE_INLINE vint pack_light(vcolor light, vfloat open, vfloat dither,
                              const tone_settings *settings) {
+    const float *behind = settings->background;
     vcolor tone = tone_map(
-        (vcolor){expose(light.r, settings), expose(light.g, settings), expose(light.b, settings)});
-    vint r = encode(tone.r, vf_mul(open, vf_set(settings->background[0])), dither);
-    vint g = encode(tone.g, vf_mul(open, vf_set(settings->background[1])), dither);
-    vint b = encode(tone.b, vf_mul(open, vf_set(settings->background[2])), dither);
+        (int)settings->curve,
+        rgb(expose(light.r, settings), expose(light.g, settings), expose(light.b, settings)),
+        rgb(vf_mul(open, vf_set(behind[0])), vf_mul(open, vf_set(behind[1])),
+            vf_mul(open, vf_set(behind[2]))));
+    vint r = encode(tone.r, dither);
+    vint g = encode(tone.g, dither);
+    vint b = encode(tone.b, dither);
     return vi_or(vi_or(r, vi_shift_left(g, 8)), vi_shift_left(b, 16));
 }
 
@@ -147,18 +109,19 @@ void LANES_NAME(mote_tone_row)(const hdr_framebuffer *framebuffer, int y,
         int count = MIN(BLOCK, level.width - start);
         uint32_t packed[BLOCK], covered[BLOCK];
 
-        for (int i = 0; i < count; i += LANE_COUNT) {
-            int x = start + i;
-            vcolor light = load_color(red + x, level.stride);
-            vfloat dither = dither_at(x, y);
-            vfloat share = coverage ? vf_load(coverage + x) : vf_set(0);
-            vfloat open = vf_max(vf_sub(vf_set(1), share), vf_set(0));
-            vi_store(packed + i, pack_light(light, open, dither, &settings));
-            if (!matter)
-                continue;
+        for (int is_covered = 0; is_covered <= (matter != NULL); is_covered++) {
+            for (int i = 0; i < count; i += LANE_COUNT) {
+                int x = start + i;
+                vcolor light = load_color(red + x, level.stride);
+                vfloat share = coverage ? vf_load(coverage + x) : vf_set(0);
+                if (is_covered)
+                    light = add_matter(light, load_color(matter + x, level.stride), share);
 
-            light = add_matter(light, load_color(matter + x, level.stride), share);
-            vi_store(covered + i, pack_light(light, vf_set(0), dither, &settings));
+                // A picture that has matter has a black background.
+                vfloat open = vf_max(vf_sub(vf_set(1), share), vf_set(0));
+                vi_store((is_covered ? covered : packed) + i,
+                         pack_light(light, open, dither_at(x, y), &settings));
+            }
         }
 
         pixels = settings.is_transparent

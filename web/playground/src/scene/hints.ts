@@ -31,6 +31,7 @@ export const HINTS: Record<string, Partial<Field> | undefined> = {
   render: { help: 'The exposure, the glow, the background and the light.' },
   exposure: { start: 1, min: Number.MIN_VALUE },
   bloom: { defaultValue: 0.3 },
+  tonemap: { defaultValue: 'film' },
   background: { ...opaque, defaultValue: '#04050a' },
   motion_blur: { defaultValue: 0, unit: 's', max: 10 },
   colliders: { ...opaque, type: 'bool', defaultValue: false },

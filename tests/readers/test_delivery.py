@@ -1,0 +1,219 @@
+"""Frames as a compositor or a game takes them: test_delivery.py MOTE
+
+OpenEXR's own tools and ffmpeg read the files, and the expected values come from the geometry.
+"""
+
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+import numpy as np
+from numpy.testing import assert_allclose, assert_array_equal
+
+PROGRAM = str(Path(sys.argv.pop(1)).resolve())
+SKIPPED = 77
+WIDTH, HEIGHT = 96, 64
+
+# Ten pixels to the metre.
+FRONT = "camera: {position: [0, 0, 9], target: [0, 0, 0], projection: orthographic, height: 6.4}\n"
+
+# On the left a bright additive square, and on the right one that is half opaque.
+SQUARES = """
+mote: 1
+step_rate: 10
+systems:
+  - name: light
+    emit: [point: {count: 1, position: [-2, 0, 0], color: [8, 2, 0.5]}]
+    draw: [sprites: {size: 2, shape: square}]
+  - name: matter
+    emit: [point: {count: 1, position: [2, 0, 0], color: [0.8, 0.4, 0.2, 0.5]}]
+    draw: [sprites: {size: 2, shape: square, blend: alpha}]
+""" + FRONT
+LEFT, RIGHT, EMPTY = (32, 28), (32, 68), (2, 2)
+
+
+def to_linear(srgb):
+    return np.where(srgb <= 0.04045, srgb / 12.92, ((srgb + 0.055) / 1.055) ** 2.4)
+
+
+class Delivery(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def tool(self, *words):
+        done = subprocess.run([str(word) for word in words], cwd=self.folder, capture_output=True)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        self.said = done.stderr.decode()
+        return done.stdout
+
+    def run_scene(self, scene, *options, size=f"{WIDTH}x{HEIGHT}"):
+        (self.folder / "scene.yaml").write_text(scene, encoding="utf-8")
+        self.tool(PROGRAM, "run", "scene.yaml", "--size", size, "--threads", 1, *options)
+
+    def refused(self, *options):
+        (self.folder / "scene.yaml").write_text(SQUARES, encoding="utf-8")
+        words = [PROGRAM, "run", "scene.yaml", *options]
+        done = subprocess.run(words, cwd=self.folder, capture_output=True, text=True)
+        self.assertEqual(done.returncode, 2)
+        return done.stderr
+
+    def rgba(self, name, *decoder, width=WIDTH):
+        """From 0 to 1. A video's frames are one below another."""
+        raw = self.tool("ffmpeg", "-v", "error", *decoder, "-i", name, "-pix_fmt", "rgba",
+                        "-f", "rawvideo", "-")
+        return np.frombuffer(raw, np.uint8).reshape(-1, width, 4) / 255
+
+    def channels(self, name, width=WIDTH, height=HEIGHT):
+        """The library's tool unpacks the file into one tile, whose rows end the file."""
+        self.header = self.tool("exrheader", name).decode()
+        self.tool("exrmaketiled", "-z", "none", "-t", width, height, name, "plain.exr")
+        row = np.dtype([(channel, f"<f{int(bits) // 8}", width) for channel, bits in
+                        re.findall(r"(\S+), (\d+)-bit floating-point", self.header)])
+        rows = np.frombuffer((self.folder / "plain.exr").read_bytes()[-height * row.itemsize:], row)
+        return {channel: rows[channel].astype(float) for channel in row.names}
+
+    def matrix(self, name):
+        numbers = re.search(name + r" \(type m44f\):\s*\(([^)]*)\)", self.header)[1]
+        return np.array(numbers.split(), float).reshape(4, 4)
+
+
+def stack(channels, names):
+    return np.dstack([channels[name] for name in names])
+
+
+class Exr(Delivery):
+    def test_light_is_linear_and_premultiplied(self):
+        scene = SQUARES + "render: {exposure: 2, bloom: 0, background: transparent}"
+        self.run_scene(scene, "--steps", 1, "-o", "a.exr")
+        color = stack(self.channels("a.exr"), "RGBA")
+        assert_allclose(color[LEFT], [16, 4, 1, 0], 2e-3)
+        assert_allclose(color[RIGHT], [0.8, 0.4, 0.2, 0.5], 2e-3)
+        assert_array_equal(color[EMPTY], 0)
+
+    def test_a_compositors_over_gives_the_picture_with_no_tone_curve(self):
+        scene = SQUARES + "render: {tonemap: none, background: %s}"
+        self.run_scene(scene % "transparent", "--steps", 1, "-o", "a.exr")
+        self.run_scene(scene % "[0.1, 0.3, 0.6]", "--steps", 1, "-o", "b.exr", "-o", "b.png")
+        layer = stack(self.channels("a.exr"), "RGBA")
+        over = layer[..., :3] + (1 - layer[..., 3:]) * [0.1, 0.3, 0.6]
+
+        opaque = self.channels("b.exr")
+        assert_array_equal(opaque["A"], 1)
+        assert_allclose(stack(opaque, "RGB"), over, 2e-3, 1e-3)
+        assert_allclose(to_linear(self.rgba("b.png")[..., :3]), np.minimum(over, 1), atol=0.01)
+
+    def test_a_grids_image_keeps_its_colour(self):
+        scene = """
+mote: 1
+systems:
+  - name: g
+    grid: {cells: [2, 2], size: [4, 4]}
+    init: [kernel: {code: 'void main() { Cd = vec4(1.0, 0.2158605, 0.0, 1.0); }'}]
+    draw: [image]
+"""
+        self.run_scene(scene, "--steps", 1, "-o", "a.exr", "-o", "a.png")
+        assert_allclose(stack(self.channels("a.exr"), "RGB")[32, 48], [1, 0.2158605, 0], 1e-3)
+        self.run_scene(scene + "render: {tonemap: none}", "--steps", 1, "-o", "a.png")
+        assert_allclose(self.rgba("a.png")[30:34, 46:50] * 255, [[[255, 128, 0, 255]] * 4] * 4)
+
+    def test_each_frames_header_has_the_camera_that_took_it(self):
+        scene = """
+mote: 1
+step_rate: 10
+systems:
+  - {name: s, emit: [point: {count: 1, position: [1, 0.5, -1]}], draw: [sprites: {size: 0.2}]}
+render: {exposure: 1, bloom: 0, background: transparent}
+camera: {position: [1, 2, 6], target: [0, 0, 0], orbit: 200, %s}
+"""
+        for lens, tool, point in (
+            ("fov: 40", "houdini", [1, 0.5, -1, 1]),
+            ("projection: orthographic, height: 5", "unreal", [100, 100, 50, 1]),
+        ):
+            self.run_scene(scene % lens, "--steps", 2, "-o", "%d.exr", "--for", tool)
+            for name in "1.exr", "2.exr":
+                light = self.channels(name)["B"]
+                rows, columns = np.indices(light.shape) + 0.5
+                seen = np.array([(columns * light).sum(), (rows * light).sum()]) / light.sum()
+                ndc = point @ self.matrix("worldToNDC")
+                assert_allclose(ndc[:2] / ndc[3] * [WIDTH, HEIGHT], seen, atol=0.1)
+                self.assertGreater((point @ self.matrix("worldToCamera"))[2], 0)
+                self.assertIn("framesPerSecond (type rational): 10/1", self.header)
+
+
+class Video(Delivery):
+    def test_alpha_is_kept(self):
+        scene = SQUARES + "render: {tonemap: none, background: transparent}"
+        self.run_scene(scene, *"--steps 2 -o a.mov -o a.webm -o a.png".split(), size="95x63")
+        still = self.rgba("a.png", width=95)
+        for name, codec, tolerance in ("a.mov", "prores", 0.01), ("a.webm", "libvpx-vp9", 0.03):
+            frames = self.rgba(name, "-c:v", codec, width=95).reshape(2, 63, 95, 4)
+            assert_allclose(frames[1][..., 3], still[..., 3], atol=4 * tolerance)
+
+            # Up to its edge, where the colour of clear pixels would seep in.
+            shows = still[:, 48:, 3] > 0.2
+            assert_allclose(frames[1][:, 48:][shows], still[:, 48:][shows], atol=tolerance * 2)
+
+
+class Sheet(Delivery):
+    MOVING = """
+mote: 1
+step_rate: 10
+seconds: 0.7
+systems:
+  - name: s
+    emit:
+      - point: {count: 1, position: [-2, -1, 0], velocity: [5, 2, 0], color: [0.9, 0.5, 0.1, 0.8]}
+    draw: [sprites: {size: 2, shape: disc, blend: alpha}]
+render: {tonemap: none, background: transparent}
+""" + FRONT
+
+    def test_it_holds_the_runs_frames_and_a_scene_plays_them_back(self):
+        self.run_scene(self.MOVING, *"--sheet 3x2 -o sheet.png -o sheet.exr -o %d.png".split())
+        self.assertEqual(self.said, "")
+        frames = np.array([self.rgba(f"{k}.png") for k in range(1, 7)])
+        middles = [np.average(range(WIDTH), weights=each[..., 3].sum(0)) + 0.5 for each in frames]
+        assert_allclose(middles, 28 + 50 * 0.7 * np.arange(1, 7) / 6, atol=0.1)
+
+        cells = self.rgba("sheet.png", width=3 * WIDTH).reshape(2, HEIGHT, 3, WIDTH, 4)
+        cells = cells.swapaxes(1, 2).reshape(frames.shape)
+        assert_array_equal(cells[..., 3], frames[..., 3])
+        assert_array_equal(cells[frames[..., 3] > 0], frames[frames[..., 3] > 0])
+
+        player = """
+mote: 1
+systems:
+  - name: s
+    attributes: {frame: float}
+    emit: [point: {count: 1, frame: 4}]
+    draw: [sprites: {size: 6.4, texture: %s, frames: [3, 2], blend: alpha}]
+render: {tonemap: none, background: transparent}
+""" + FRONT
+        for name in "sheet.png", "sheet.exr":
+            self.run_scene(player % name, "--steps", 1, "-o", "played.png")
+            played = self.rgba("played.png")
+            assert_allclose(played[..., 3], frames[4][..., 3], atol=0.15)
+            inside = frames[4][..., 3] > 0.78
+            assert_allclose(played[inside], frames[4][inside], atol=0.08)
+
+    def test_a_frame_that_is_cut_off_is_named(self):
+        self.run_scene(self.MOVING, "--sheet", "2x2", "--seconds", 1.4, "-o", "sheet.png")
+        self.assertIn("frame 4 of the sheet reaches its edge", self.said)
+
+    def test_mistakes(self):
+        self.assertIn("needs an output", self.refused("--sheet", "2x2", "-o", "a.mp4"))
+        self.assertIn("no --fps", self.refused("--sheet", "2x2", "--fps", "9", "-o", "a.png"))
+        self.assertIn("one step", self.refused("--sheet", "2x2", "--steps", "0", "-o", "a.png"))
+        self.assertIn("one frame's", self.refused(*"--sheet 64x1 --size 999x9 -o a.png".split()))
+
+
+missing = [name for name in ("exrheader", "ffmpeg") if not shutil.which(name)]
+if missing:
+    print("Skipped: there is no", *missing)
+    sys.exit(SKIPPED)
+unittest.main()
