@@ -15,7 +15,8 @@ typedef struct writer {
     c_layout layout;
     int number;
     ir_value segment; // that is being written
-    ir_value *seen;   // for each value, one more than the last segment that has declared it
+    ir_value leader;  // the first segment of its pipeline
+    ir_value *seen;   // for each value, one more than the last leader that has declared it
 } writer;
 
 #define PRINT(...) mote_string_print(w->text, __VA_ARGS__)
@@ -176,10 +177,10 @@ static void write_prepare(writer *w) {
 static void import(writer *w, ir_value value) {
     const ir_instruction *instruction = &w->layout.code[value];
     if (!comes_from_outside(w, value) || instruction->op == IR_CONSTANT ||
-        w->seen[value] == w->segment + 1)
+        w->seen[value] == w->leader + 1)
         return;
 
-    w->seen[value] = w->segment + 1;
+    w->seen[value] = w->leader + 1;
     if (instruction->uniform) {
         PRINT("const vint v%d = vi_set(", value);
         write_uniform_word(w, value);
@@ -239,20 +240,39 @@ static void write_store(const writer *w, ir_value store) {
     LINE(");");
 }
 
-// The sum of all that is stored shows any non-finite value. A vector's own sum comes first, to keep
-// the chain from one vector to the next short.
-static void write_finite_check(const writer *w, ir_value end) {
-    int terms = 0;
-    for (ir_value i = w->segment; i < end; i++) {
-        if (w->layout.code[i].op != IR_STORE || w->layout.code[i].type != SCALAR_FLOAT)
-            continue;
+static bool needs_check(const writer *w, ir_value store) {
+    const ir_instruction *instruction = &w->layout.code[store];
+    return instruction->op == IR_STORE && instruction->type == SCALAR_FLOAT &&
+           !w->layout.values[instruction->operands[0]].is_covered;
+}
 
-        write_operand(
-            w, terms ? "sum = compute_ADD(sum, " : "vint sum = ", w->layout.code[i].operands[0]);
-        LINE("%s;", terms++ ? ", sum)" : "");
+// Sums the next `count` of the values that need a check, as a tree to keep the chain short.
+static void write_sum(const writer *w, ir_value *next, int count) {
+    if (count == 1) {
+        while (!needs_check(w, *next))
+            ++*next;
+        write_operand(w, "", w->layout.code[(*next)++].operands[0]);
+        return;
     }
-    if (terms)
-        LINE("faults = compute_ADD(faults, sum, sum);");
+
+    PRINT("add_floats(");
+    write_sum(w, next, count / 2);
+    PRINT(", ");
+    write_sum(w, next, count - count / 2);
+    PRINT(")");
+}
+
+// The sum of all that is stored shows any non-finite value.
+static void write_finite_check(const writer *w, ir_value end) {
+    int count = 0;
+    for (ir_value i = w->segment; i < end; i++)
+        count += needs_check(w, i);
+    if (count == 0)
+        return;
+
+    PRINT("faults = add_floats(faults, ");
+    write_sum(w, &(ir_value){w->segment}, count);
+    LINE(");");
 }
 
 static void write_statement(const writer *w, ir_value value) {
@@ -327,17 +347,18 @@ static void write_vector(const writer *w, ir_value end) {
 static void write_prefetch(const writer *w, ir_value end) {
     for (ir_value i = 0; !w->layout.has_calls && !w->layout.searches && i < end; i++)
         if (w->layout.code[i].op == IR_LOAD && !ir_is_shifted(w->layout.code[i].immediate) &&
-            w->seen[i] == w->segment + 1)
+            w->seen[i] == w->leader + 1)
             LINE("prefetch_column(in%d, i);", i);
 }
 
 static void write_imports(writer *w, ir_value end) {
-    for (ir_value i = w->segment; i < end; i++) {
+    for (ir_value i = w->leader; i < end; i++) {
         const ir_instruction *instruction = &w->layout.code[i];
         bool is_flat = instruction->op == IR_IF && w->layout.values[i].form == REGION_FLAT;
         if (!is_computed_in_segment(instruction) || is_flat)
             continue;
 
+        w->segment = w->layout.values[i].segment;
         for (int k = 0; k < instruction->operand_count; k++)
             import(w, instruction->operands[k]);
         if (instruction->op == IR_STORE)
@@ -347,12 +368,36 @@ static void write_imports(writer *w, ir_value end) {
 
 // Each vector starts with the loop budget that the block had left, and the block is charged for the
 // costliest vector.
-static void write_segment(writer *w, ir_value end) {
-    bool has_loops = find(w, IR_LOOP, w->segment, end) != NO_VALUE;
-    bool has_stores = find(w, IR_STORE, w->segment, end) != NO_VALUE;
-    ir_value kill = find(w, IR_KILL, w->segment, end);
+static void write_loop(writer *w, ir_value end, bool has_loops) {
+    int trailers = 0;
+    for (ir_value i = w->leader; i < end; i++)
+        trailers += w->layout.values[i].trails;
 
-    LINE("NEVER_INLINE void segment_%d_%d(mote_kernel_block *block%s) {", w->number, w->segment,
+    LINE("for (int lead = 0; lead < rows + %d * LAG; lead += LANE_COUNT) {", trailers);
+    if (has_loops)
+        LINE("loop_budget budget = before;");
+    w->segment = w->leader;
+    for (int place = 0; place <= trailers; place++) {
+        ir_value next = mote_c_segment_end(&w->layout, w->segment);
+        LINE("if (lead >= %d * LAG && lead < rows + %d * LAG) {", place, place);
+        LINE("const int i = lead - %d * LAG;", place);
+        if (place == 0)
+            write_prefetch(w, end);
+        write_vector(w, next);
+        LINE("}");
+        w->segment = next;
+    }
+    if (has_loops)
+        LINE("*costliest = budget.spent > costliest->spent ? budget : *costliest;");
+    LINE("}");
+}
+
+static void write_pipeline(writer *w, ir_value end) {
+    bool has_loops = find(w, IR_LOOP, w->leader, end) != NO_VALUE;
+    bool has_stores = find(w, IR_STORE, w->leader, end) != NO_VALUE;
+    ir_value kill = find(w, IR_KILL, w->leader, end);
+
+    LINE("NEVER_INLINE void segment_%d_%d(mote_kernel_block *block%s) {", w->number, w->leader,
          has_loops ? ", loop_budget *costliest" : "");
     begin_function(w);
     write_imports(w, end);
@@ -365,14 +410,7 @@ static void write_segment(writer *w, ir_value end) {
     if (kill != NO_VALUE)
         LINE("vint killed = vi_set(0);");
 
-    LINE("for (int i = 0; i < rows; i += LANE_COUNT) {");
-    if (has_loops)
-        LINE("loop_budget budget = before;");
-    write_prefetch(w, end);
-    write_vector(w, end);
-    if (has_loops)
-        LINE("*costliest = budget.spent > costliest->spent ? budget : *costliest;");
-    LINE("}");
+    write_loop(w, end, has_loops);
 
     if (has_stores)
         LINE("block->may_have_faults = has_non_finite(faults);");
@@ -380,6 +418,10 @@ static void write_segment(writer *w, ir_value end) {
         LINE("block->killed = vi_lane_bits(killed) ? ARRAY(%d) : NULL;",
              w->layout.values[kill].array);
     LINE("}\n");
+}
+
+static bool is_leader(const writer *w, ir_value value) {
+    return w->layout.values[value].segment == value && !w->layout.values[value].trails;
 }
 
 // Between segments
@@ -449,7 +491,7 @@ static void write_run(const writer *w) {
             LINE("segment_%d_%d(block, &budget);", w->number, i);
             LINE("if (block->endless_loop)");
             LINE("    return;");
-        } else if (segment == i) {
+        } else if (is_leader(w, i)) {
             LINE("segment_%d_%d(block);", w->number, i);
         }
     }
@@ -466,9 +508,9 @@ void mote_c_kernel(string_builder *text, const ir_function *function, int number
         return;
 
     write_prepare(w);
-    for (w->segment = 0; w->segment < function->length; w->segment++)
-        if (w->layout.values[w->segment].segment == w->segment)
-            write_segment(w, mote_c_segment_end(&w->layout, w->segment));
+    for (w->leader = 0; w->leader < function->length; w->leader++)
+        if (is_leader(w, w->leader))
+            write_pipeline(w, mote_c_pipeline_end(&w->layout, w->leader));
     write_run(w);
     LINE("#define KERNEL_%d {prepare_%d, run_%d, %d * ARRAY_WORDS + %d}\n", number, number, number,
          w->layout.array_count, w->layout.word_count);

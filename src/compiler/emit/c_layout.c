@@ -9,6 +9,8 @@
 #define MAX_SEGMENT_WORK 320 // where it must
 #define MAX_VECTOR_WORK 1000 // of a region inside a segment
 
+#define MAX_PIPELINED_VALUES 10 // that pass to a trailing segment
+
 static int work_of(const ir_instruction *instruction) {
     ir_op op = instruction->op;
     if (instruction->uniform || op == IR_LOAD)
@@ -124,14 +126,43 @@ static ir_value choose_end(const c_layout *layout, const int *alive, ir_value fi
     return i;
 }
 
+static bool is_slow(ir_op op) {
+    return op == IR_DIVIDE || op == IR_SQRT || op == IR_INVERSE_LENGTH || op == IR_INVERSE_LENGTH_3;
+}
+
+// Whether an instruction needs the result of a slow one from `first` on.
+static bool waits(const c_layout *layout, ir_value user, ir_value first) {
+    const ir_instruction *instruction = &layout->code[user];
+    for (int k = 0; k < instruction->operand_count && instruction->op != IR_STORE; k++) {
+        const ir_instruction *used = &layout->code[instruction->operands[k]];
+        if (instruction->operands[k] >= first && !used->uniform && is_slow(used->op))
+            return true;
+    }
+    return false;
+}
+
+// Cuts the instructions from `first` to `end` into a pipeline, unless they branch or loop.
+static void cut_pipeline(const c_layout *layout, const int *alive, ir_value first, ir_value end) {
+    c_value *values = layout->values;
+    bool branches = false;
+    for (ir_value i = first; i < end; i++)
+        branches |= values[i].form == REGION_VECTOR;
+
+    for (ir_value i = first, segment = first; i < end; i++) {
+        values[i].trails = !branches && values[i].region == values[first].region &&
+                           alive[i] <= MAX_PIPELINED_VALUES && waits(layout, i, segment);
+        segment = values[i].trails ? i : segment;
+        values[i].segment = segment;
+    }
+}
+
 static void cut_segments(const c_layout *layout, const int *alive) {
     for (ir_value first = 0; first < layout->length; first++) {
         if (!is_computed_in_segment(&layout->code[first]) || is_between_segments(layout, first))
             continue;
 
         ir_value end = choose_end(layout, alive, first);
-        for (ir_value i = first; i < end; i++)
-            layout->values[i].segment = first;
+        cut_pipeline(layout, alive, first, end);
         first = end - 1;
     }
 }
@@ -140,6 +171,13 @@ ir_value mote_c_segment_end(const c_layout *layout, ir_value first) {
     ir_value end = first;
     while (end < layout->length && layout->values[end].segment == first)
         end++;
+    return end;
+}
+
+ir_value mote_c_pipeline_end(const c_layout *layout, ir_value first) {
+    ir_value end = mote_c_segment_end(layout, first);
+    while (end < layout->length && layout->values[end].trails)
+        end = mote_c_segment_end(layout, end);
     return end;
 }
 
@@ -249,6 +287,22 @@ static void assign_arrays(c_layout *layout, array_pool *pool) {
     layout->array_count = pool->count;
 }
 
+// A sum or a product is finite only if its operands are, so a check of it covers them.
+static void choose_finite_checks(const c_layout *layout) {
+    c_value *values = layout->values;
+    for (ir_value i = layout->length - 1; i >= 0; i--) {
+        const ir_instruction *instruction = &layout->code[i];
+        ir_op op = instruction->op;
+        if (op == IR_STORE && instruction->type == SCALAR_FLOAT)
+            values[instruction->operands[0]].is_checked = true;
+
+        if ((op == IR_ADD || op == IR_SUBTRACT || op == IR_MULTIPLY) &&
+            (values[i].is_checked || values[i].is_covered))
+            for (int k = 0; k < 2; k++)
+                values[instruction->operands[k]].is_covered = true;
+    }
+}
+
 // In the order of their first use, as the interpreter has them.
 static void number_shifted_loads(const c_layout *layout) {
     const ir_instruction *code = layout->code;
@@ -282,6 +336,7 @@ bool mote_c_lay_out(const ir_function *function, arena *scratch, c_layout *layou
     visit_uses(layout, note_use);
     find_updates_in_place(layout);
     assign_arrays(layout, &pool);
+    choose_finite_checks(layout);
     number_shifted_loads(layout);
     return true;
 }

@@ -4,6 +4,10 @@
 // spilled to arrays. A segment ends at a call, which sweeps the whole block, and wherever it has
 // grown long: the CPU overlaps the iterations of a short loop, and a compiler is slow over a long
 // one.
+//
+// A segment also ends where it would wait for a division or a square root. The next one then trails
+// it in the same loop, a few vectors behind, which is software pipelining. Otherwise the waiting
+// operations fill the CPU's scheduler, and keep it from starting on the next vector.
 #pragma once
 
 #include "compiler/ir/walk.h"
@@ -24,7 +28,10 @@ typedef struct c_value {
     int word;         // of a uniform that segments read, in the scratch after the arrays; or -1
     ir_value carry;   // whose array it is stored straight into, for the next iteration; or NO_VALUE
     bool needs_array; // to pass between segments or to a call
+    bool trails;      // it starts a segment that shares the loop of the one before
     bool escapes;     // from its region, inside its segment
+    bool is_checked;  // it is a stored float, which must be finite
+    bool is_covered;  // by the check of a value that follows from it
 
     // Of an IF or LOOP.
     ir_value end;
@@ -52,3 +59,6 @@ bool mote_c_lay_out(const ir_function *function, arena *scratch, c_layout *layou
 
 // The instruction after the segment that starts at `first`.
 ir_value mote_c_segment_end(const c_layout *layout, ir_value first);
+
+// The same for the last of the segments that trail that one.
+ir_value mote_c_pipeline_end(const c_layout *layout, ir_value first);

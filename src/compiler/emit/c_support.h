@@ -9,6 +9,9 @@
 #define ARRAY_WORDS (MOTE_KERNEL_ROWS + 16)
 #define ARRAY(number) (scratch + (size_t)(number)*ARRAY_WORDS)
 
+// The rows by which a segment trails the one before it.
+#define LAG (4 * LANE_COUNT)
+
 #define SOURCE(column) ((const uint32_t *)block->sources[column] + block->first)
 #define TARGET(column) ((uint32_t *)block->targets[column] + block->first)
 
@@ -69,6 +72,10 @@ FORCE_INLINE vint candidate(const mote_kernel_block *block, int array, int row, 
         return first;
     return vi_select(vi_less(vi_lane_numbers(), vi_set(MOTE_KERNEL_GROUP_ROWS)), first,
                      candidate_of(block, array, row + MOTE_KERNEL_GROUP_ROWS, turn));
+}
+
+FORCE_INLINE vint add_floats(vint a, vint b) {
+    return compute_ADD(a, b, b);
 }
 
 // A sum is finite only if all its terms are.
