@@ -62,9 +62,10 @@ static bool race_scattered(void) {
 
     bool met =
         race_at_least("Perlin's speed over stb_perlin's", field[0].seconds / field[1].seconds, 2.5);
-    return race_at_least("simplex's speed over stb_perlin's", field[0].seconds / field[2].seconds,
-                         2.5) &&
-           met;
+    met &= race_at_least("simplex's speed over stb_perlin's", field[0].seconds / field[2].seconds,
+                         2.5);
+    met &= race_at_most("a call's time over stb_perlin's", field[4].seconds / field[0].seconds, 1);
+    return met;
 }
 
 static bool race_grids(void) {

@@ -31,59 +31,93 @@ SPECIALIZED void sweep_cells(mote_noise_kind kind, int axes, bool gradient, nois
     }
 }
 
-// For a curl in space, `flow` has all corners but the last.
-FORCE_INLINE void finish_simplex(mote_noise_kind kind, int axes, bool gradient,
-                                 const simplex *found, const vint *hashes, vfloat *flow,
-                                 float *const *out, int i) {
-    if (kind == MOTE_NOISE_SIMPLEX) {
-        store_noise(out, i, simplex_noise(found, hashes, axes), axes, gradient);
-        return;
+// The work on a point is one long dependency chain. In short loops, each over a run of vectors, the
+// CPU has more points in flight at once.
+#define RUN 8
+
+typedef simplex_corner corner_run[RUN][1 + MAX_AXES];
+
+// Points seldom differ in their seeds, so a key serves until one does.
+typedef struct keyed_seed {
+    vint seed;
+    vint key;
+} keyed_seed;
+
+FORCE_INLINE void find_corners(const noise_arrays *arrays, int first, int vectors, keyed_seed *last,
+                               bool is_space_curl, int axes, corner_run corners) {
+    vfloat skewed[RUN][MAX_AXES];
+    for (int v = 0; v < vectors; v++) {
+        vfloat point[MAX_AXES];
+        FOR_EACH_AXIS (axis, axes)
+            point[axis] = vf_load(arrays->point[axis] + first + v * LANE_COUNT);
+        if (is_space_curl)
+            point[1] = wrap_curl_height(point[1]);
+        skew_point(point, axes, skewed[v]);
     }
 
-    if (axes == 2)
-        plane_curl(found, hashes, flow);
-    else
-        add_curl_corner(found, hashes, 3, flow);
-    store_vector(out, i, flow, axes);
+    simplex found[RUN];
+    for (int v = 0; v < vectors; v++) {
+        vint seed = vi_load(arrays->seeds + (first + v * LANE_COUNT) * arrays->stride);
+        if (UNLIKELY(vi_lane_bits(vi_equal(seed, last->seed)) != ALL_LANE_BITS))
+            *last = (keyed_seed){seed, key_of(seed)};
+        find_simplex(skewed[v], last->key, is_space_curl ? curl_code_steps : code_steps, axes,
+                     &found[v]);
+    }
+
+    for (int v = 0; v < vectors; v++)
+        FOR_EACH_AXIS (step, axes + 1)
+            find_corner(&found[v], step, is_space_curl, axes, &corners[v][step]);
 }
 
-// The work on a point is one long dependency chain. In three short loops, each over a run of
-// vectors, the CPU has more points in flight at once.
-#define RUN 8
+// One corner at a time fits in the registers. V8 does not align what it spills, which can take up
+// to 1.6 times as long, depending on the caller's depth.
+FORCE_INLINE void sum_curls(const noise_arrays *arrays, int first, int vectors,
+                            corner_run corners) {
+    vfloat flows[RUN][3];
+    FOR_EACH_AXIS (step, 4) {
+        for (int v = 0; v < vectors; v++) {
+            prefetch_row(arrays->next, first + (step * vectors + v) * LANE_COUNT / 4);
+            add_curl_corner(&corners[v][step], step, flows[v]);
+            if (step == 3)
+                store_vector(arrays->out, first + v * LANE_COUNT, flows[v], 3);
+        }
+    }
+}
+
+FORCE_INLINE void sum_slopes(mote_noise_kind kind, int axes, bool gradient,
+                             const noise_arrays *arrays, int first, int vectors,
+                             corner_run corners) {
+    corner_slope slopes[RUN][1 + MAX_AXES];
+    for (int v = 0; v < vectors; v++) {
+        prefetch_row(arrays->next, first + v * LANE_COUNT);
+        FOR_EACH_AXIS (step, axes + 1)
+            slopes[v][step] = slope_of(&corners[v][step], axes);
+    }
+
+    for (int v = 0; v < vectors; v++) {
+        vnoise noise = simplex_noise(corners[v], slopes[v], axes);
+        if (kind == MOTE_NOISE_SIMPLEX) {
+            store_noise(arrays->out, first + v * LANE_COUNT, noise, axes, gradient);
+        } else {
+            vfloat flow[2];
+            plane_curl(noise, flow);
+            store_vector(arrays->out, first + v * LANE_COUNT, flow, 2);
+        }
+    }
+}
 
 SPECIALIZED void sweep_simplices(mote_noise_kind kind, int axes, bool gradient, noise_arrays arrays,
                                  int count) {
     const bool is_space_curl = kind == MOTE_NOISE_CURL && axes == 3;
+    keyed_seed last = {vi_set(0), key_of(vi_set(0))};
     for (int first = 0; first < count; first += RUN * LANE_COUNT) {
         int vectors = MIN(RUN, (count - first) / LANE_COUNT);
-        simplex found[RUN];
-        vint hashes[RUN][1 + MAX_AXES];
-        vfloat flows[RUN][3];
-
-        for (int v = 0; v < vectors; v++) {
-            noise_site site;
-            load_site(&site, &arrays, axes, first + v * LANE_COUNT);
-            if (is_space_curl)
-                find_curl_simplex(&site, &found[v]);
-            else
-                find_simplex(&site, code_steps, axes, &found[v]);
-        }
-        for (int v = 0; v < vectors; v++)
-            hash_corners(&found[v], is_space_curl, axes, hashes[v]);
-
-        // One corner at a time fits in the registers. V8 does not align what it spills, which can
-        // take up to 1.6 times as long, depending on the caller's depth.
-        if (is_space_curl) {
-            FOR_EACH_AXIS (step, 3)
-                for (int v = 0; v < vectors; v++)
-                    add_curl_corner(&found[v], hashes[v], step, flows[v]);
-        }
-
-        for (int v = 0; v < vectors; v++) {
-            prefetch_row(arrays.next, first + v * LANE_COUNT);
-            finish_simplex(kind, axes, gradient, &found[v], hashes[v], flows[v], arrays.out,
-                           first + v * LANE_COUNT);
-        }
+        corner_run corners;
+        find_corners(&arrays, first, vectors, &last, is_space_curl, axes, corners);
+        if (is_space_curl)
+            sum_curls(&arrays, first, vectors, corners);
+        else
+            sum_slopes(kind, axes, gradient, &arrays, first, vectors, corners);
     }
 }
 

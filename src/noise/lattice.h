@@ -24,9 +24,13 @@ typedef struct vnoise {
     vfloat gradient[MAX_AXES];
 } vnoise;
 
+FORCE_INLINE vint key_of(vint seed) {
+    return vi_hash(vi_add(seed, vi_set(0x9e3779b9)));
+}
+
 FORCE_INLINE void load_site(noise_site *site, const noise_arrays *arrays, int axes, int i) {
     int setting = i * arrays->stride;
-    site->key = vi_hash(vi_add(vi_load(arrays->seeds + setting), vi_set(0x9e3779b9)));
+    site->key = key_of(vi_load(arrays->seeds + setting));
     site->tiles = arrays->period[0] != NULL;
 
     FOR_EACH_AXIS (axis, axes) {

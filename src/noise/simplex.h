@@ -22,7 +22,14 @@ typedef struct simplex {
 typedef struct simplex_corner {
     vfloat offset[MAX_AXES]; // from the corner to the point
     vfloat t;
+    vint hash;
 } simplex_corner;
+
+// A corner's slope, before it is divided by its length.
+typedef struct corner_slope {
+    vfloat length;
+    vfloat ramp; // what it rises from the corner to the point
+} corner_slope;
 
 // (sqrt(n + 1) - 1) / n, and (1 - 1 / sqrt(n + 1)) / n.
 static const float skews[MAX_AXES] = {0.41421356f, 0.3660254f, 0.33333333f, 0.309017f};
@@ -40,15 +47,19 @@ FORCE_INLINE vfloat sum_of(const vfloat *terms, int axes) {
     return sum;
 }
 
-FORCE_INLINE void find_simplex(const noise_site *site, const uint32_t *steps, int axes,
+FORCE_INLINE void skew_point(const vfloat *point, int axes, vfloat *skewed) {
+    vfloat skew = vf_mul(sum_of(point, axes), vf_set(skews[axes - 1]));
+    FOR_EACH_AXIS (axis, axes)
+        skewed[axis] = vf_add(point[axis], skew);
+}
+
+FORCE_INLINE void find_simplex(const vfloat *skewed, vint key, const uint32_t *steps, int axes,
                                simplex *found) {
-    vint code = site->key;
+    vint code = key;
     vfloat fraction[MAX_AXES];
-    vfloat skew = vf_mul(sum_of(site->point, axes), vf_set(skews[axes - 1]));
     FOR_EACH_AXIS (axis, axes) {
-        vfloat skewed = vf_add(site->point[axis], skew);
-        vfloat cell = vf_floor(skewed);
-        fraction[axis] = fraction_in_cell(skewed, cell);
+        vfloat cell = vf_floor(skewed[axis]);
+        fraction[axis] = fraction_in_cell(skewed[axis], cell);
         code = vi_add(code, vi_mul(vf_to_int(cell), vi_set(steps[axis])));
     }
 
@@ -90,48 +101,44 @@ FORCE_INLINE vint corner_code(const simplex *found, int step, const uint32_t *st
     return vi_add(found->code, added);
 }
 
-FORCE_INLINE simplex_corner corner_after(const simplex *found, int step, int axes) {
+FORCE_INLINE void find_corner(const simplex *found, int step, bool is_space_curl, int axes,
+                              simplex_corner *corner) {
     float unskew = (float)step * unskews[axes - 1];
-
-    simplex_corner corner;
+    vfloat *offset = corner->offset;
     FOR_EACH_AXIS (axis, axes) {
         vfloat shift =
             vf_select(has_taken(found, axis, step, axes), vf_set(unskew - 1), vf_set(unskew));
-        corner.offset[axis] = step ? vf_add(found->offset[axis], shift) : found->offset[axis];
+        offset[axis] = step ? vf_add(found->offset[axis], shift) : found->offset[axis];
     }
 
-    corner.t = vf_max(vf_sub(vf_set(0.5f), dot_of(corner.offset, corner.offset, axes)), vf_set(0));
-    return corner;
+    corner->t = vf_max(vf_sub(vf_set(0.5f), dot_of(offset, offset, axes)), vf_set(0));
+    corner->hash = is_space_curl ? vi_hash(corner_code(found, step, curl_code_steps, 3))
+                                 : hash_of_code(corner_code(found, step, code_steps, axes));
 }
 
-FORCE_INLINE void hash_corners(const simplex *found, bool is_space_curl, int axes, vint *hashes) {
-    FOR_EACH_AXIS (step, axes + 1)
-        hashes[step] = is_space_curl ? vi_hash(corner_code(found, step, curl_code_steps, 3))
-                                     : hash_of_code(corner_code(found, step, code_steps, axes));
+FORCE_INLINE corner_slope slope_of(const simplex_corner *corner, int axes) {
+    vfloat slope[MAX_AXES];
+    vfloat length = random_slope(corner->hash, axes, slope);
+    return (corner_slope){length, dot_of(slope, corner->offset, axes)};
 }
 
-FORCE_INLINE vnoise simplex_noise(const simplex *found, const vint *hashes, int axes) {
+FORCE_INLINE vnoise simplex_noise(const simplex_corner *corners, const corner_slope *slopes,
+                                  int axes) {
     // Just under one over the largest value that any choice of directions gives.
     static const float scales[MAX_AXES] = {26.81f, 32.98f, 37.83f, 41.4f};
 
-    // The slopes take longest, so all of them are started first.
-    vfloat slopes[1 + MAX_AXES][MAX_AXES];
-    vfloat lengths[1 + MAX_AXES];
-    FOR_EACH_AXIS (step, axes + 1)
-        lengths[step] = random_slope(hashes[step], axes, slopes[step]);
-
     vnoise sum = flat_noise(vf_set(0));
     FOR_EACH_AXIS (step, axes + 1) {
-        simplex_corner corner = corner_after(found, step, axes);
-        vfloat square = vf_div(vf_mul(corner.t, corner.t), lengths[step]);
-        vfloat weight = vf_mul(square, corner.t);
-        vfloat ramp = dot_of(slopes[step], corner.offset, axes);
-        sum.value = vf_mul_add(weight, ramp, sum.value);
+        const simplex_corner *corner = &corners[step];
+        vfloat square = vf_div(vf_mul(corner->t, corner->t), slopes[step].length);
+        vfloat weight = vf_mul(square, corner->t);
+        sum.value = vf_mul_add(weight, slopes[step].ramp, sum.value);
 
-        vfloat outward = vf_mul(vf_mul(square, ramp), vf_set(-6));
+        vfloat slope[MAX_AXES];
+        random_vector(corner->hash, axes, slope);
+        vfloat outward = vf_mul(vf_mul(square, slopes[step].ramp), vf_set(-6));
         FOR_EACH_AXIS (axis, axes) {
-            vfloat rise =
-                vf_mul_add(outward, corner.offset[axis], vf_mul(weight, slopes[step][axis]));
+            vfloat rise = vf_mul_add(outward, corner->offset[axis], vf_mul(weight, slope[axis]));
             sum.gradient[axis] = vf_add(sum.gradient[axis], rise);
         }
     }
@@ -143,18 +150,16 @@ FORCE_INLINE vnoise simplex_noise(const simplex *found, const vint *hashes, int 
 #define CURL3_SCALE 23.31f
 
 // In the plane, the curl of a potential is its gradient turned by a quarter.
-FORCE_INLINE void plane_curl(const simplex *found, const vint *hashes, vfloat *flow) {
-    vnoise potential = scale_noise(simplex_noise(found, hashes, 2), CURL2_SCALE, 2);
+FORCE_INLINE void plane_curl(vnoise noise, vfloat *flow) {
+    vnoise potential = scale_noise(noise, CURL2_SCALE, 2);
     flow[0] = potential.gradient[1];
     flow[1] = vf_neg(potential.gradient[0]);
 }
 
 // Wrapping y makes the repeat exact to the bit, and the code steps hide the seam.
-FORCE_INLINE void find_curl_simplex(noise_site *site, simplex *found) {
-    vfloat laps =
-        vf_floor(vf_mul_add(site->point[1], vf_set(1.0f / MOTE_CURL_PERIOD), vf_set(0.5f)));
-    site->point[1] = vf_mul_add(laps, vf_set(-MOTE_CURL_PERIOD), site->point[1]);
-    find_simplex(site, curl_code_steps, 3, found);
+FORCE_INLINE vfloat wrap_curl_height(vfloat y) {
+    vfloat laps = vf_floor(vf_mul_add(y, vf_set(1.0f / MOTE_CURL_PERIOD), vf_set(0.5f)));
+    return vf_mul_add(laps, vf_set(-MOTE_CURL_PERIOD), y);
 }
 
 // Each corner adds a smoke ring that spins about its own axis a, to the left or to the right. At
@@ -166,17 +171,15 @@ FORCE_INLINE void find_curl_simplex(noise_site *site, simplex *found) {
 // to nearly the same mean speed everywhere, which hides the lattice.
 //
 // Call it for the steps 0 to 3 in turn. The last finishes `flow`.
-FORCE_INLINE void add_curl_corner(const simplex *found, const vint *hashes, int step,
-                                  vfloat *flow) {
-    simplex_corner corner = corner_after(found, step, 3);
-    const vfloat *d = corner.offset;
+FORCE_INLINE void add_curl_corner(const simplex_corner *corner, int step, vfloat *flow) {
+    const vfloat *d = corner->offset;
     vfloat a[3];
-    random_vector(hashes[step], 3, a);
+    random_vector(corner->hash, 3, a);
 
-    vfloat square = vf_mul(corner.t, corner.t);
-    vfloat along = vf_mul(square, vf_mul_add(corner.t, vf_set(4.0f / 3), vf_set(-0.5f)));
+    vfloat square = vf_mul(corner->t, corner->t);
+    vfloat along = vf_mul(square, vf_mul_add(corner->t, vf_set(4.0f / 3), vf_set(-0.5f)));
     vfloat outward = vf_mul(square, dot_of(a, d, 3));
-    vfloat spin = vf_flip(square, vi_shift_left(hashes[step], 31));
+    vfloat spin = vf_flip(square, vi_shift_left(corner->hash, 31));
 
     FOR_EACH_AXIS (x, 3) {
         int y = (x + 1) % 3;

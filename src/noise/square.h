@@ -20,9 +20,12 @@ typedef struct wall {
 } wall;
 
 // The fade is 6 t^5 - 15 t^4 + 10 t^3, from Perlin's "Improving Noise" (2002).
-FORCE_INLINE square_axis locate_on_axis(const noise_site *site, int axis) {
-    static const float fade_terms[] = {10, -15, 6};
+FORCE_INLINE vfloat fade_of(vfloat t) {
+    static const float terms[] = {10, -15, 6};
+    return vf_mul(vf_mul(vf_mul(t, t), t), vf_polynomial(t, terms, 3));
+}
 
+FORCE_INLINE square_axis locate_on_axis(const noise_site *site, int axis) {
     vfloat cell = vf_floor(site->point[axis]);
     vfloat t = fraction_in_cell(site->point[axis], cell);
 
@@ -31,7 +34,7 @@ FORCE_INLINE square_axis locate_on_axis(const noise_site *site, int axis) {
     along.offset[1] = vf_sub(t, vf_set(1));
     along.code[0] = cell_code(site, axis, cell, 0);
     along.code[1] = cell_code(site, axis, cell, 1);
-    along.fade = vf_mul(vf_mul(vf_mul(t, t), t), vf_polynomial(t, fade_terms, 3));
+    along.fade = fade_of(t);
 
     vfloat both = vf_mul(along.offset[0], along.offset[1]);
     along.fade_slope = vf_mul(vf_mul(both, both), vf_set(30));
@@ -150,14 +153,17 @@ FORCE_INLINE vnoise wall_contribution(bool perlin, wall side, vfloat dx, int axe
     return noise;
 }
 
+// Just under one over the largest value that any choice of directions gives.
+FORCE_INLINE float square_scale(bool perlin, int axes) {
+    static const float perlin_scales[MAX_AXES] = {1.9999f, 1.4141f, 0.9648f, 0.9315f};
+    return perlin ? perlin_scales[axes - 1] : 0.9999f * 0x1p-31f;
+}
+
 FORCE_INLINE vnoise between_walls(bool perlin, wall lower, wall upper, const square_axis *x,
                                   int axes) {
-    // Just under one over the largest value that any choice of directions gives.
-    static const float perlin_scales[MAX_AXES] = {1.9999f, 1.4141f, 0.9648f, 0.9315f};
-
     vnoise noise = blend(wall_contribution(perlin, lower, x->offset[0], axes),
                          wall_contribution(perlin, upper, x->offset[1], axes), x, 0, axes);
-    return scale_noise(noise, perlin ? perlin_scales[axes - 1] : 0.9999f * 0x1p-31f, axes);
+    return scale_noise(noise, square_scale(perlin, axes), axes);
 }
 
 FORCE_INLINE vnoise square_noise(bool perlin, const noise_site *site, int axes) {

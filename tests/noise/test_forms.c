@@ -165,6 +165,30 @@ TEST(named_calls_match_their_descriptions) {
     assert_true(mote_noise01(xyz, 9, 5, 0.6f) == described(p5, p, 0));
 }
 
+TEST(single_samples_in_space_have_the_bits_of_batches) {
+    static const float edges[] = {0,        -0.0f,   -1,       7,    -1e-20f,  -8388607.5f,
+                                  16777216, -2.1e9f, -0x1p31f, 3e9f, INFINITY, NAN};
+    const int count = COUNT_OF(edges);
+    for (int i = 0; i < 20000; i++) {
+        float p[3];
+        for (int axis = 0, choice = i; axis < 3; axis++, choice /= 2 * count)
+            p[axis] = choice % (2 * count) < count ? edges[choice % (2 * count)]
+                                                   : 90 * sinf((float)(3 * i + axis));
+
+        for (int perlin = 0; perlin < 2; perlin++) {
+            mote_noise_desc desc =
+                mote_noise_defaults(perlin ? MOTE_NOISE_PERLIN : MOTE_NOISE_VALUE, 3);
+            desc.seed = (uint32_t)i;
+            float expected;
+            require(
+                mote_noise_batch(&desc, (const float *[]){p, p + 1, p + 2}, 1, &expected, NULL));
+            float actual = (perlin ? mote_perlin_noise3
+                                   : mote_value_noise3)((mote_vec3){p[0], p[1], p[2]}, desc.seed);
+            assert_int_equal(bits_of_float(actual), bits_of_float(expected));
+        }
+    }
+}
+
 TEST(batches_ignore_the_hosts_rounding_and_restore_it) {
     mote_noise_desc desc = mote_noise_defaults(MOTE_NOISE_SIMPLEX, 3);
     samples expected = scatter(100, 10);
@@ -241,6 +265,7 @@ int main(void) {
         cmocka_unit_test(grids_match_batches),
         cmocka_unit_test(rows_match_batches_at_every_step_and_distance),
         cmocka_unit_test(named_calls_match_their_descriptions),
+        cmocka_unit_test(single_samples_in_space_have_the_bits_of_batches),
         cmocka_unit_test(batches_ignore_the_hosts_rounding_and_restore_it),
         cmocka_unit_test(bad_descriptions_are_refused),
         cmocka_unit_test(bad_arrays_and_grids_are_refused),

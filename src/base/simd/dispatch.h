@@ -17,9 +17,11 @@
 #define WIDEST_LANES 16
 
 // MOTE_SCALAR_ONLY leaves out all other copies, which take minutes to instrument for a fuzzer.
+// FOUR_LANES names the copy that every CPU of a family runs, if there is one.
 #if defined(MOTE_SCALAR_ONLY)
 #elif defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))
 #define CPU_X86_64
+#define FOUR_LANES(name) name##_sse2
 #define LANES_DECLARE(type, name) extern type name##_scalar, name##_sse2, name##_avx2, name##_avx512
 #define LANES_CHOOSE(simd, name)               \
     ((simd) >= MOTE_SIMD_AVX2   ? &name##_avx2 \
@@ -27,10 +29,12 @@
                                 : &name##_scalar)
 #elif defined(__aarch64__) || defined(_M_ARM64)
 #define CPU_AARCH64
+#define FOUR_LANES(name) name##_neon
 #define LANES_DECLARE(type, name) extern type name##_scalar, name##_neon
 #define LANES_CHOOSE(simd, name) ((simd) == MOTE_SIMD_NEON ? &name##_neon : &name##_scalar)
 #elif defined(__wasm__)
 #define CPU_WASM
+#define FOUR_LANES(name) name##_wasm
 #define LANES_DECLARE(type, name) extern type name##_scalar, name##_wasm
 // A module with any SIMD in it does not load without SIMD, so it has no use for the scalar copies.
 #define LANES_CHOOSE(simd, name) ((void)(simd), &name##_wasm)

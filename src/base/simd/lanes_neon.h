@@ -39,6 +39,11 @@ FORCE_INLINE vint vi_set(uint32_t value) {
     return vdupq_n_u32(value);
 }
 
+// Only four-lane sets have this.
+FORCE_INLINE vint vi_set_four(uint32_t a, uint32_t b, uint32_t c, uint32_t d) {
+    return vcombine_u32(vcreate_u32((uint64_t)b << 32 | a), vcreate_u32((uint64_t)d << 32 | c));
+}
+
 FORCE_INLINE vint vi_lane_numbers(void) {
     static const uint32_t numbers[] = {0, 1, 2, 3};
     return vld1q_u32(numbers);

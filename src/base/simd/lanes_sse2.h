@@ -35,6 +35,11 @@ FORCE_INLINE vint vi_set(uint32_t value) {
     return _mm_set1_epi32((int)value);
 }
 
+// Only four-lane sets have this.
+FORCE_INLINE vint vi_set_four(uint32_t a, uint32_t b, uint32_t c, uint32_t d) {
+    return _mm_set_epi64x((int64_t)((uint64_t)d << 32 | c), (int64_t)((uint64_t)b << 32 | a));
+}
+
 FORCE_INLINE vint vi_lane_numbers(void) {
     return _mm_setr_epi32(0, 1, 2, 3);
 }
@@ -149,7 +154,8 @@ FORCE_INLINE vint vi_sub(vint a, vint b) {
 FORCE_INLINE vint vi_mul(vint a, vint b) {
     vint even = _mm_mul_epu32(a, b);
     vint odd = _mm_mul_epu32(_mm_srli_epi64(a, 32), _mm_srli_epi64(b, 32));
-    return _mm_unpacklo_epi32(_mm_shuffle_epi32(even, 0x08), _mm_shuffle_epi32(odd, 0x08));
+    return _mm_shuffle_epi32(vf_bits(_mm_shuffle_ps(vf_from_bits(even), vf_from_bits(odd), 0x88)),
+                             0xd8);
 }
 
 FORCE_INLINE vint vi_and(vint a, vint b) {

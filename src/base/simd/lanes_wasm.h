@@ -35,6 +35,11 @@ FORCE_INLINE vint vi_set(uint32_t value) {
     return wasm_u32x4_splat(value);
 }
 
+// Only four-lane sets have this.
+FORCE_INLINE vint vi_set_four(uint32_t a, uint32_t b, uint32_t c, uint32_t d) {
+    return wasm_u32x4_make(a, b, c, d);
+}
+
 FORCE_INLINE vint vi_lane_numbers(void) {
     return wasm_i32x4_const(0, 1, 2, 3);
 }
