@@ -67,6 +67,40 @@ TEST(tangled_control_flow_has_the_same_state_on_each_instruction_set) {
     run_close(&run);
 }
 
+// Long branches that few rows take, which the interpreter runs on those rows alone. They nest, hold
+// a loop, a call and a gather, and lie in a loop whose sum they add to.
+#define RARE_BRANCHES                                                                  \
+    ONE_SYSTEM                                                                         \
+    "    emit: [sphere: {count: 3001, radius: 3, speed: 1}]\n"                         \
+    "    update:\n"                                                                    \
+    "      - kernel:\n"                                                                \
+    "          code: |\n"                                                              \
+    "            vec3 stir(vec3 v) { return sin(v.yzx * 3.0) + cos(v) * v.z; }\n"      \
+    "            void main() {\n"                                                      \
+    "                vec3 sum = vel * 2.0;\n"                                          \
+    "                for (uint i = 0u; i < 2u + id % 2u; i++) {\n"                     \
+    "                    if ((id + i) % 5u != 0u) continue;\n"                         \
+    "                    vec3 v = stir(sum) + curlNoise(P, i) + TDIn_P(0, id / 2u);\n" \
+    "                    if (id % 7u == 3u) v += stir(stir(v + P));\n"                 \
+    "                    for (uint k = 0u; k < id % 4u; k++) v = v.yzx * 0.5 + vel;\n" \
+    "                    sum += v;\n"                                                  \
+    "                }\n"                                                              \
+    "                if (P.x > 2.0) P = stir(P + sum);\n"                              \
+    "                vel = sum * 0.4;\n"                                               \
+    "            }\n"
+
+TEST(rare_branches_have_the_same_state_on_each_instruction_set) {
+    FOR_EACH_SIMD(simd)
+    compare(RARE_BRANCHES, (run_setup){.simd = simd}, 3);
+
+    running run;
+    run_open(&run, RARE_BRANCHES, &(run_setup){0});
+    require(run.effect->systems[0]
+                .step.passes.items[run.effect->systems[0].step.passes.count - 1]
+                .program->bytecode->branches.count >= 3);
+    run_close(&run);
+}
+
 static void expect_endless(const char *inner_step) {
     running run;
     run_open(&run,
@@ -103,6 +137,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_example_has_the_same_state),
         cmocka_unit_test(tangled_control_flow_has_the_same_state_on_each_instruction_set),
+        cmocka_unit_test(rare_branches_have_the_same_state_on_each_instruction_set),
         cmocka_unit_test(loops_over_neighbours_have_the_same_state),
         cmocka_unit_test(an_endless_loop_is_reported_at_its_line),
     };

@@ -235,6 +235,47 @@ static void emit_skip(assembler *as, ir_value value, ir_value region) {
                               .operands = {as->locations[condition]}});
 }
 
+static void add_branch_input(assembler *as, vm_branch *branch, int operand) {
+    for (int k = 0; k < branch->inputs.count; k++)
+        if (branch->inputs.items[k].operand == operand)
+            return;
+    as->failed |=
+        !PUSH(as->memory, branch->inputs, (vm_branch_input){operand, allocate_register(as)});
+}
+
+// Makes the skip that was just written into a VM_BRANCH.
+static void begin_compacted(assembler *as, ir_value region) {
+    const ir_instruction *code = as->function->code;
+    vm_branch branch = {.work = as->values[region].work};
+    for (ir_value i = region + 1; i < as->values[region].end; i++) {
+        for (int k = 0; k < as->values[i].operand_count && !as->values[i].absorbed; k++) {
+            ir_value used = as->values[i].operands[k];
+            if (used != NO_VALUE && code[used].op == IR_LOAD)
+                add_branch_input(as, &branch, column_operand(as, code[used].immediate, false));
+            else if (used != NO_VALUE && used < region && !code[used].uniform)
+                add_branch_input(as, &branch, as->locations[used]);
+        }
+    }
+
+    as->failed |= !PUSH(as->memory, as->program->branches, branch);
+    if (as->failed)
+        return;
+
+    vm_instruction *skip = &as->program->body.items[as->locations[region]];
+    skip->opcode = VM_BRANCH;
+    skip->result = as->program->branches.count - 1;
+}
+
+static void end_compacted(assembler *as, ir_value region, vm_branch *branch) {
+    ir_value end = as->values[region].end;
+    for (ir_value i = region + 1; i < end; i++)
+        if (as->values[i].last_use > end && !is_uniform(as, i) &&
+            as->function->code[i].op != IR_LOAD)
+            as->failed |= !PUSH(as->memory, branch->outputs, as->locations[i]);
+    for (int k = 0; k < branch->inputs.count; k++)
+        free_register(as, branch->inputs.items[k].spare);
+}
+
 static void end_region(assembler *as, ir_value region) {
     const ir_instruction *code = as->function->code;
     int skip = as->locations[region];
@@ -246,8 +287,13 @@ static void end_region(assembler *as, ir_value region) {
                                   .immediate = skip,
                                   .operands = {(int)code[region].immediate}});
     }
-    if (!as->failed)
-        as->program->body.items[skip].immediate = as->program->body.count;
+    if (as->failed)
+        return;
+
+    vm_instruction *test = &as->program->body.items[skip];
+    test->immediate = as->program->body.count;
+    if (test->opcode == VM_BRANCH)
+        end_compacted(as, region, &as->program->branches.items[test->result]);
 }
 
 static void emit_value(assembler *as, ir_value value) {
@@ -284,6 +330,8 @@ static void emit_value(assembler *as, ir_value value) {
         break;
     case IR_IF:
         emit_skip(as, value, value);
+        if (plan->work > 0)
+            begin_compacted(as, value);
         break;
     case IR_WHILE:
         emit_skip(as, value, plan->region);

@@ -54,6 +54,7 @@ typedef enum vm_opcode {
     VM_SCATTER,
     VM_TAKE_CANDIDATE, // as VM_SKIP, but also if there are no more
     VM_SKIP,           // to instruction n, unless a holds for some point
+    VM_BRANCH,         // as VM_SKIP, but may compact the rows; its `result` indexes `branches`
     VM_REPEAT,         // from instruction n; `a` is the loop's number
 } vm_opcode;
 
@@ -77,6 +78,18 @@ typedef struct vm_call {
     int inputs[NATIVE_MAX_INPUTS];
     int outputs[NATIVE_MAX_OUTPUTS];
 } vm_call;
+
+typedef struct vm_branch_input {
+    int operand;
+    int spare; // the register that stands in for it
+} vm_branch_input;
+
+// A branch that is long enough to run on only the rows that take it.
+typedef struct vm_branch {
+    int work; // in instructions
+    LIST(vm_branch_input) inputs;
+    LIST(int) outputs;
+} vm_branch;
 
 typedef struct vm_column {
     int column;
@@ -113,6 +126,7 @@ struct vm_program {
 
     LIST(vm_instruction) body;
     LIST(vm_call) calls;
+    LIST(vm_branch) branches;
     LIST(vm_column) columns;
     LIST(vm_shifted) shifted; // its shifted loads, in the order of their first use
     int reach[3];             // their largest offset along each axis
@@ -148,6 +162,8 @@ int mote_vm_shift(const vm_job *job, int first, int rows, uint32_t *room, const 
 
 // The vector code of one instruction set.
 typedef struct vm_sweeps {
+    int lanes;
+
     // Runs arithmetic up to `end` or another kind of instruction, and returns where it stopped.
     // Each instruction computes `count` rows, a multiple of VM_GROUP up to VM_BLOCK, and its result
     // may be one of its operands. `next` may be NULL.
@@ -163,3 +179,14 @@ typedef struct vm_sweeps {
 } vm_sweeps;
 
 LANES_DECLARE(const vm_sweeps, mote_vm_sweeps);
+
+// compact.c
+
+// Lists the rows whose masks are set, and returns how many there are. Returns 0 if the branch is
+// quicker to run on all rows.
+int mote_vm_list_rows(const vm_sweeps *sweeps, const vm_branch *branch, const uint32_t *masks,
+                      int rows, uint16_t *list);
+
+// Between these two, the branch's operands hold the listed rows alone.
+void mote_vm_compact(const vm_branch *branch, void **operands, const uint16_t *list, int count);
+void mote_vm_expand(const vm_branch *branch, void **operands, const uint16_t *list, int count);

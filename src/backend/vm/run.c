@@ -8,7 +8,8 @@
 #include <limits.h>
 #include <math.h>
 
-#define CHUNK (16 * VM_BLOCK) // rows that a worker takes at a time
+#define CHUNK (4 * VM_BLOCK) // rows that a worker takes at a time
+#define MAX_SERIAL_ROWS (4 * CHUNK)
 
 #define MIN_PREFETCH_ROWS (1 << 18) // shorter columns are near enough in the cache
 
@@ -210,25 +211,41 @@ static bool take_candidate(machine *m, const vm_instruction *test) {
     return false;
 }
 
-static void run_body(machine *m) {
+static void run_code(machine *m, int next, int end, loop_budget *budget, const lookahead *ahead);
+
+// Returns whether the branch has run, on the few rows that take it.
+NEVER_INLINE bool run_compacted(machine *m, int test_index, loop_budget *budget,
+                                const lookahead *ahead) {
+    const vm_instruction *test = &m->job->program->body.items[test_index];
+    const vm_branch *branch = &m->job->program->branches.items[test->result];
+    uint16_t list[VM_BLOCK];
+    int rows = m->block.rows;
+    int taken = mote_vm_list_rows(m->sweeps, branch, m->operands[test->operands[0]], rows, list);
+    if (taken == 0)
+        return false;
+
+    mote_vm_compact(branch, m->operands, list, taken);
+    m->block.rows = taken;
+    run_code(m, test_index + 1, (int)test->immediate, budget, ahead);
+    m->block.rows = rows;
+    mote_vm_expand(branch, m->operands, list, taken);
+    return true;
+}
+
+// Runs the instructions from `next` to `end`. `ahead` may be NULL.
+static void run_code(machine *m, int next, int end, loop_budget *budget, const lookahead *ahead) {
     const vm_instruction *code = m->job->program->body.items;
-    const int length = m->job->program->body.count;
-    void *const *operands = m->operands;
-    loop_budget budget = {0};
-
-    const uint32_t *columns[MAX_PREFETCH_COLUMNS];
-    bool prefetches = m->job->count >= MIN_PREFETCH_ROWS && !m->job->program->has_body_calls;
-    lookahead ahead = prefetches ? next_prefetch_columns(m, columns) : (lookahead){0};
-
-    for (int next = 0; next < length;) {
+    while (next < end && !m->block.endless_loop) {
         const vm_instruction *instruction = &code[next++];
         const int *in = instruction->operands;
         const int padded = ROUND_UP(m->block.rows, VM_GROUP);
 
         if (instruction->opcode < VM_SWEEP_COUNT) {
-            next = (int)(m->sweeps->run(instruction, code + length, operands, padded,
-                                        prefetches ? &ahead : NULL) -
-                         code);
+            next =
+                (int)(m->sweeps->run(instruction, code + end, m->operands, padded, ahead) - code);
+        } else if (instruction->opcode == VM_BRANCH) {
+            if (!holds_for_any(m, instruction) || run_compacted(m, next - 1, budget, ahead))
+                next = (int)instruction->immediate;
         } else if (instruction->opcode == VM_SKIP) {
             if (!holds_for_any(m, instruction))
                 next = (int)instruction->immediate;
@@ -237,15 +254,20 @@ static void run_body(machine *m) {
                 next = (int)instruction->immediate;
         } else if (instruction->opcode == VM_REPEAT) {
             int weight = 1 + (next - (int)instruction->immediate) / INSTRUCTIONS_PER_ITERATION;
-            if (!charge_iteration(&budget, m->job->max_iterations, in[0], next, weight)) {
-                m->block.endless_loop = budget.blamed_loop + 1;
-                return;
-            }
+            if (!charge_iteration(budget, m->job->max_iterations, in[0], next, weight))
+                m->block.endless_loop = budget->blamed_loop + 1;
             next = (int)instruction->immediate;
         } else {
             run_special(m, instruction, padded);
         }
     }
+}
+
+static void run_body(machine *m) {
+    const uint32_t *columns[MAX_PREFETCH_COLUMNS];
+    bool prefetches = m->job->count >= MIN_PREFETCH_ROWS && !m->job->program->has_body_calls;
+    lookahead ahead = prefetches ? next_prefetch_columns(m, columns) : (lookahead){0};
+    run_code(m, 0, m->job->program->body.count, &(loop_budget){0}, prefetches ? &ahead : NULL);
 }
 
 // Each worker computes the uniforms for itself, which is quicker than waiting for one to do it.
@@ -367,7 +389,7 @@ static vm_outcome outcome(const vm_job *job, int killed, int non_finite, uint64_
 }
 
 vm_outcome mote_vm_run(const mote_context *context, const vm_job *job) {
-    if (job->end - job->first <= CHUNK || context->desc.threads == 1) {
+    if (job->end - job->first <= MAX_SERIAL_ROWS || context->desc.threads == 1) {
         machine m = start_machine(context, job, 0);
         prepare(&m);
         run_rows(&m, job->first, job->end);

@@ -7,6 +7,13 @@ enum {
     KEPT
 };
 
+// In instructions.
+#define MIN_WORK_TO_COMPACT 24
+#define COSTLY_WORK 12
+
+#define MAX_COMPACTED_DEPTH \
+    4 // of branches within each other, each of which takes room on the stack
+
 #define PAIR_ENTRY(first, second, side) \
     {IR_##first, IR_##second, side, VM_##first##_##second##_##side},
 
@@ -157,12 +164,51 @@ static void combine(const ir_function *function, value_schedule *values) {
             fuse_pair(function, values, i);
 }
 
-// A value from outside a loop is needed in every iteration.
+static bool depends_on_row(const ir_instruction *instruction) {
+    ir_op op = instruction->op;
+    return op == IR_ROW || op == IR_CANDIDATE || op == IR_KILL || op == IR_SCATTER ||
+           takes_candidate(instruction);
+}
+
+// Counts only what is sure to run, and so leaves out the branches within. 0 if the rows must stay
+// in their places.
+static int branch_work(const ir_function *function, const value_schedule *values, ir_value branch) {
+    int work = 0;
+    for (ir_value i = branch + 1, unsure_until = branch; i < values[branch].end; i++) {
+        const ir_instruction *instruction = &function->code[i];
+        if (depends_on_row(instruction))
+            return 0;
+        if (instruction->op == IR_IF)
+            unsure_until = MAX(unsure_until, values[i].end);
+        if (i > unsure_until && !instruction->uniform && !values[i].absorbed &&
+            instruction->op != IR_LOAD)
+            work += ir_is_cheap(instruction->op) ? 1 : COSTLY_WORK;
+    }
+    return work;
+}
+
+static void choose_compacted_branches(const ir_function *function, value_schedule *values) {
+    for (ir_value i = 0, depth = 0; i < function->length; i++) {
+        const ir_instruction *instruction = &function->code[i];
+        if (instruction->op == IR_END_IF)
+            depth -= values[values[i].region].work > 0;
+        if (instruction->op != IR_IF || function->code[instruction->operands[0]].uniform ||
+            depth == MAX_COMPACTED_DEPTH)
+            continue;
+
+        int work = branch_work(function, values, i);
+        values[i].work = work >= MIN_WORK_TO_COMPACT ? work : 0;
+        depth += values[i].work > 0;
+    }
+}
+
+// A value from outside a loop is needed in every iteration. One from outside a compacted branch
+// changes places with its copy until the branch ends.
 static void extend_live_range(const ir_function *function, value_schedule *values, ir_value value,
                               ir_value user) {
     ir_value until = user;
     for (ir_value region = values[user].region; region > value; region = values[region].region)
-        if (function->code[region].op == IR_LOOP)
+        if (function->code[region].op == IR_LOOP || values[region].work > 0)
             until = values[region].end;
     values[value].last_use = MAX(values[value].last_use, until);
 }
@@ -228,6 +274,7 @@ value_schedule *mote_vm_schedule(const ir_function *function, arena *scratch) {
 
     init_values(function, values);
     combine(function, values);
+    choose_compacted_branches(function, values);
     find_last_uses(function, values);
     for (ir_value i = 0; i < function->length; i++) {
         if (function->code[i].op == IR_STORE)

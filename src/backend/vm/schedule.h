@@ -19,6 +19,7 @@ typedef struct value_schedule {
     ir_value store;    // the STORE whose column it is computed straight into
     ir_value carry;    // likewise, the CARRY whose register it is computed into
     int uses;
+    int work; // of an IF whose rows may be compacted, in instructions; or else 0
 } value_schedule;
 
 // One for each instruction; NULL if memory ran out.

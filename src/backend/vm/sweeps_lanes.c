@@ -299,6 +299,7 @@ static const vm_instruction *run_sweeps(const vm_instruction *at, const vm_instr
 }
 
 const vm_sweeps LANES_NAME(mote_vm_sweeps) = {
+    .lanes = LANE_COUNT,
     .run = run_sweeps,
     .number_rows = number_rows,
     .gather = gather,
