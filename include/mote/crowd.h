@@ -5,8 +5,8 @@
 #ifndef MOTE_CROWD_H
 #define MOTE_CROWD_H
 
-#include "mote/base.h"
 #include "mote/math/vec2.h"
+#include "mote/sim.h"
 
 #define MOTE_MAP_MAX_SIDE 4096 // cells
 #define MOTE_MAP_MAX_COST 64
@@ -67,13 +67,21 @@ static inline mote_crowd_desc mote_crowd_defaults(void) {
 
 typedef struct mote_crowd mote_crowd;
 
-// Creates an empty crowd. Nothing is allocated after this call.
+// Creates an empty crowd that stands alone. Nothing is allocated after this call.
 MOTE_API mote_crowd *mote_crowd_create(mote_context *context, const mote_crowd_desc *desc,
                                        mote_error *error);
 MOTE_API void mote_crowd_destroy(mote_crowd *crowd);
 
 // Advances the crowd by `seconds`, at most 1. Use the same value in every step.
 MOTE_API bool mote_crowd_step(mote_crowd *crowd, float seconds, mote_error *error);
+
+// Returns the crowd of a system that has `crowd:`, whose agents are the system's particles, row for
+// row. Fails for a GPU sim. The first call allocates, and fixes the sim's first particles as
+// editing a column does. The crowd belongs to the sim, and lasts as long.
+//
+// The calls below all work on it, with positions in the map's frame. But it moves only when its sim
+// advances, and to save, restore or hash it is to do so to the whole sim.
+MOTE_API mote_crowd *mote_sim_crowd(mote_sim *sim, const char *system, mote_error *error);
 
 // Goals and terrain
 //
@@ -117,6 +125,11 @@ MOTE_API void mote_crowd_plan(mote_crowd *crowd);
 
 // A handle to an agent. It stops matching once the agent is removed. 0 is never an agent.
 typedef uint64_t mote_agent;
+
+// In a sim's crowd, the handle of the particle with this id.
+static inline mote_agent mote_agent_of_particle(uint32_t id) {
+    return (mote_agent)id + 1;
+}
 
 #define MOTE_GROUP_SPEED (-1.0f)
 
@@ -219,7 +232,8 @@ typedef struct mote_crowd_view {
     const float *x, *y, *vx, *vy;
     const int32_t *groups;
 
-    // The arrivals of the last step. An agent must move a cell away from a goal to arrive again.
+    // The arrivals of the last step, or of a sim's last step, advance or seek. An agent must move a
+    // cell away from a goal to arrive again.
     const mote_arrival *arrivals;
     int arrival_count;
 
@@ -231,8 +245,11 @@ typedef struct mote_crowd_view {
     const float *radii;
     const int32_t *teams;
 
-    // Yours to write: attributes[k][i] belongs to agents[i], and is 0 when that is added.
+    // Yours to write: attributes[k][i] belongs to agents[i], and is 0 when that is added. A sim's
+    // crowd has none here, as its attributes are its system's columns.
     float *const *attributes;
+
+    int group_count;
 } mote_crowd_view;
 
 // Returns the crowd's view, which stays up to date and valid until the crowd is destroyed.

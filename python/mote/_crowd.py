@@ -1,22 +1,27 @@
-"""A crowd whose agents the program adds, queries and draws itself."""
+"""A crowd's agents by their handles: one that stands alone, or a sim's."""
 
 from __future__ import annotations
 
 import ctypes
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from . import _c as c
-from ._context import create_context
+from ._context import Handle, create_context
 from ._values import Path, describe, fill, integer, numbers, path_text, read_structs, text, vector
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
-_COLUMNS = {"agents": "uint64", "groups": "int32", **dict.fromkeys(["x", "y", "vx", "vy"], "f4")}
+_COLUMNS = {
+    "agents": "uint64",
+    **dict.fromkeys(["groups", "teams"], "int32"),
+    **dict.fromkeys(["x", "y", "vx", "vy", "radii"], "f4"),
+}
+_TEAMS = range(32)
 
 
 class Group(NamedTuple):
@@ -70,6 +75,13 @@ def _point(values: ArrayLike, name: str) -> c.mote_vec2:
 
 def _agent(agent: int | None) -> int:
     return 0 if agent is None else integer(agent, "agent", ctypes.c_uint64)
+
+
+def _team_bits(teams: Iterable[int] | None) -> int:
+    chosen = set(_TEAMS) if teams is None else {integer(team, "a team") for team in teams}
+    if not chosen <= set(_TEAMS):
+        raise ValueError(f"teams must be from 0 to {_TEAMS[-1]}, not {sorted(chosen)}")
+    return sum(1 << team for team in chosen)
 
 
 class Crowd:
@@ -127,17 +139,26 @@ class Crowd:
         )
         root = create_context(threads)
         arguments = root, ctypes.byref(desc)
-        self._handle = root.create(c.mote_crowd_destroy, c.mote_crowd_create, *arguments)
-        self._groups = range(len(groups) or 1)
-        self._lock = root.context.lock
-        self._view = c.mote_crowd_view.from_address(c.mote_crowd_look(self._handle))
+        self._attach(root.create(c.mote_crowd_destroy, c.mote_crowd_create, *arguments))
+
+    @classmethod
+    def _of_sim(cls, sim: Handle, system: bytes) -> Crowd:
+        crowd = cls.__new__(cls)
+        crowd._attach(sim.create(c.mote_crowd_destroy, c.mote_sim_crowd, sim, system))
+        return crowd
+
+    def _attach(self, handle: Handle) -> None:
+        self._handle = handle
+        self._lock = handle.context.lock
+        self._view = c.mote_crowd_view.from_address(c.mote_crowd_look(handle))
+        self._groups = range(self._view.group_count)
 
     def __len__(self) -> int:
         with self._lock:
             return self._view.count
 
     def step(self, seconds: float) -> None:
-        """Use the same time in every step, of at most 1 s."""
+        """Use the same time in every step, of at most 1 s. A sim's crowd moves with the sim."""
         self._handle.call(c.mote_crowd_step, float(seconds))
 
     def set_goals(self, goals: Sequence[Goal]) -> None:
@@ -162,6 +183,8 @@ class Crowd:
         speed: float | None = None,
         mass: float | None = None,
         group: int | None = None,
+        team: int | None = None,
+        radius: float | None = None,
     ) -> NDArray[np.uint64]:
         """Adds an agent at each row of (x, y), and returns their handles. A failure adds none."""
         points = np.atleast_2d(numbers(positions, "positions", np.float32))
@@ -170,6 +193,7 @@ class Crowd:
 
         fields = {"velocity": velocity, "speed": speed, "mass": mass, "group": group}
         desc = describe(c.mote_agent_desc, c.mote_agent_desc_init, **fields)
+        fill(desc, team=team, radius=radius)
         added: list[int] = []
         with self._lock:
             try:
@@ -194,12 +218,15 @@ class Crowd:
         speed: float | None = None,
         mass: float | None = None,
         group: int | None = None,
+        team: int | None = None,
+        radius: float | None = None,
     ) -> None:
         """Changes what is given, and keeps the rest."""
         desc = describe(c.mote_agent_desc, c.mote_agent_desc_init)
         with self._lock:
             self._handle.get(c.mote_crowd_get, _agent(agent), ctypes.byref(desc))
             fill(desc, position=position, velocity=velocity, speed=speed, mass=mass, group=group)
+            fill(desc, team=team, radius=radius)
             self._handle.call(c.mote_crowd_set, _agent(agent), ctypes.byref(desc))
 
     def push(self, agent: int, impulse: ArrayLike) -> None:
@@ -232,7 +259,7 @@ class Crowd:
         self._handle.call(c.mote_crowd_order, *arguments)
 
     def column(self, name: str) -> NDArray[Any]:
-        """A view of "agents", "groups", "x", "y", "vx" or "vy", as from `Sim.column`."""
+        """A view of agents, groups, teams, x, y, vx, vy or radii, as from `Sim.column`."""
         if name not in _COLUMNS:
             raise ValueError(f"a crowd's columns are {', '.join(_COLUMNS)}; not {name!r}")
         with self._lock:
@@ -244,6 +271,31 @@ class Crowd:
         with self._lock:
             count = view.arrival_count
             return read_structs(c.mote_arrival, view.arrivals, count, view.arrival_stride)
+
+    def index(self, agent: int) -> int | None:
+        """The agent's row in the columns, a sim's included; None if it is not in the crowd."""
+        row = self._handle.get(c.mote_crowd_index, _agent(agent))
+        return None if row < 0 else row
+
+    def find(
+        self,
+        point: ArrayLike,
+        count: int,
+        *,
+        radius: float = math.inf,
+        teams: Iterable[int] | None = None,
+        ignore: int | None = None,
+        in_sight: bool = False,
+    ) -> NDArray[np.uint64]:
+        """The nearest `count` agents of some teams, nearest first."""
+        query = describe(c.mote_crowd_query, c.mote_crowd_query_init, position=point)
+        fill(query, teams=_team_bits(teams), in_sight=in_sight)
+        query.radius = float(radius)
+        query.except_ = _agent(ignore)
+        with self._lock:
+            found = np.empty(min(integer(count, "count"), len(self)), np.uint64)
+            arguments = ctypes.byref(query), found.ctypes.data, found.size
+            return found[: self._handle.get(c.mote_crowd_find, *arguments)]
 
     def within(self, centre: ArrayLike, radius: float) -> NDArray[np.uint64]:
         """The agents whose centres are in a circle."""
@@ -259,11 +311,18 @@ class Crowd:
         arguments = _point(point, "point"), float(reach), _agent(ignore)
         return self._handle.get(c.mote_crowd_nearest, *arguments) or None
 
-    def raycast(self, start: ArrayLike, end: ArrayLike, *, ignore: int | None = None) -> Hit | None:
-        """The first wall or agent on a segment."""
+    def raycast(
+        self,
+        start: ArrayLike,
+        end: ArrayLike,
+        *,
+        ignore: int | None = None,
+        teams: Iterable[int] | None = None,
+    ) -> Hit | None:
+        """The first wall, or agent of some teams, on a segment. With `teams=()`, walls alone."""
         hit = c.mote_crowd_hit()
-        segment = _point(start, "start"), _point(end, "end")
-        if not self._handle.get(c.mote_crowd_raycast, *segment, _agent(ignore), ctypes.byref(hit)):
+        ray = _point(start, "start"), _point(end, "end"), _team_bits(teams), _agent(ignore)
+        if not self._handle.get(c.mote_crowd_raycast_teams, *ray, ctypes.byref(hit)):
             return None
         return Hit(hit.agent or None, (hit.point.x, hit.point.y), hit.distance)
 

@@ -12,6 +12,7 @@ import numpy as np
 from . import _c as c
 from ._columns import columns_of, split_attributes
 from ._context import Handle
+from ._crowd import Crowd
 from ._pictures import Picture, Renderer
 from ._values import (
     Path,
@@ -158,6 +159,10 @@ class Sim:
             if key not in self._views or self._views[key][0] != place:
                 self._views[key] = place, self._handle.context.view(*place, dtype)
             return self._views[key][1].reshape(found.grid_shape or place[1])
+
+    def crowd(self, system: str | None = None) -> Crowd:
+        """The handles, orders and queries of a system that has `crowd:`."""
+        return Crowd._of_sim(self._handle, text(self.effect.system(system).name))
 
     def attribute(self, system: str | None, name: str, *, display: bool = False) -> NDArray[Any]:
         """A copy of an attribute, with a row for each particle: "P" has the shape (count, 3)."""

@@ -46,6 +46,27 @@ class Crowds(InFolder):
         self.assertLess(crowd.column("x")[1], 1.6)
         self.assertRaisesRegex(mote.MoteError, "outside the map", crowd.send, scout, (-1, 0))
 
+    def test_a_sims_crowd_takes_orders_and_answers_queries_by_team(self):
+        Path("army.yaml").write_text(
+            "mote: 1\nsystems:\n- name: army\n  attributes: {team: int}\n"
+            "  emit: [box: {position: [4, 5, 0], size: [6, 6, 0], count: 10, team: int(id % 2u)}]\n"
+            "  crowd: {map: {size: [20, 10]}}\n  capacity: 11\n"
+        )
+        sim = mote.load("army.yaml").create_sim()
+        crowd = sim.crowd()
+        odd = crowd.find((0, 0), 99, teams=[1])
+        self.assertCountEqual(odd, [2, 4, 6, 8, 10])
+        (giant,) = crowd.add((1, 9), team=5, radius=0.5)
+        self.assertEqual(crowd.raycast((0.1, 9), (19, 9), teams=[5]).agent, giant)
+        self.assertIsNone(crowd.raycast((0.1, 9), (19, 9), teams=()))
+
+        crowd.send(odd, (16, 5))
+        sim.step(360)
+        assert_allclose(sim.column(None, "P.x")[[crowd.index(each) for each in odd]], 16, atol=1.5)
+        self.assertRaisesRegex(mote.MoteError, "step the sim", crowd.step, 0.01)
+        del sim
+        self.assertEqual(crowd.column("radii")[crowd.index(giant)], 0.5)
+
     def test_queries_and_changes(self):
         crowd = self.crowd
         near, far = crowd.add([(2, 5), (5, 5)])

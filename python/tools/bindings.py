@@ -5,6 +5,7 @@
 MODULE is the _c.py to write. The linker's flags ask for the functions that it declares.
 """
 
+import keyword
 import re
 import sys
 from pathlib import Path
@@ -100,6 +101,7 @@ class Module:
             base = split(first)[0].rstrip(" *")
             for kind, declarator in map(split, [first, *(f"{base} {each}" for each in others)]):
                 field, *length = re.findall(r"\w+", declarator)
+                field += "_" * keyword.iskeyword(field)
                 layout, annotation = self.types_of(kind)
                 if length:
                     layout += f" * {length[0]}"

@@ -338,6 +338,14 @@ static inline int find_column(const particle_system *system, const char *name) {
     return NO_COLUMN;
 }
 
+// The same among all that a snapshot holds: attributes, and the integrator's and trails' columns.
+static inline int find_state_column(const particle_system *system, const char *name) {
+    for (int i = 0; i < system->state_columns; i++)
+        if (same_text(system->identity.columns[i].name, name))
+            return system->identity.columns[i].column;
+    return NO_COLUMN;
+}
+
 // NULL for a column that has a row for each point.
 static inline coarse_column *find_coarse_column(const particle_system *system, int column) {
     for (int i = 0; i < system->coarse_columns.count; i++)

@@ -127,6 +127,7 @@ static uint64_t digest_system(const system_plan *plan) {
 static const char *name_column(const system_plan *plan, int column) {
     static const char *const forces[] = {"accel.x",    "accel.y",    "accel.z",   "damping",
                                          "gyration.x", "gyration.y", "gyration.z"};
+    static const char *const pushes[] = {KNOCKBACK_COLUMN, "walk vel.x", "walk vel.y"};
     const particle_system *system = plan->system;
     int extra = column - system->info.column_count;
     if (extra < 0)
@@ -134,6 +135,8 @@ static const char *name_column(const system_plan *plan, int column) {
 
     arena *memory = plan->compiler->memory;
     int trail = extra - mote_integrator_columns(plan);
+    if (trail < 0 && plan->mover)
+        return pushes[extra];
     return trail < 0 ? mote_format_text(memory, "last %s", forces[extra])
                      : mote_format_text(memory, "trail %d", trail);
 }

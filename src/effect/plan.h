@@ -75,6 +75,7 @@ typedef struct attribute {
     bool is_stored;
     bool is_named;   // by any of the system's code
     bool is_updated; // by an operator other than an emitter
+    bool is_scattered_to;
     bool is_forced;  // by an operator among the forces
     bool is_scratch; // an operator's own, which lasts only for a substep
     bool has_levels; // it also exists on a grid's coarser levels

@@ -76,6 +76,9 @@ typedef struct solver_call {
     const vm_table *tables;
     uint64_t *relocated; // the system's count of points moved out of walls
 
+    struct mote_sim *sim;
+    struct system_state *state; // of its own system
+
     solver_points own;
     solver_points other; // the system that `prepare` named; else `own` again
     int first;           // results are needed from this row on; above 0 only in Verlet's priming
@@ -95,6 +98,10 @@ typedef struct solver_mover {
     // The parameters that change only the picture, and so no snapshot. Separated by spaces.
     const char *drawing_keys;
 } solver_mover;
+
+// If kernels change the velocity, a mover's system has this state column: the sum of those changes,
+// in m/s, which the mover wears down. Forces do not count.
+#define KNOCKBACK_COLUMN "walk knockback"
 
 struct archive;
 struct system_plan;
@@ -151,6 +158,9 @@ typedef struct solver_kind {
 
     // Before each substep: the old row of each new row, or NULL to leave the rows as they are.
     const int32_t *(*order)(void *state, const solver_points *points);
+
+    // Whenever the host is about to see the rows: for a solver that shows it their columns too.
+    void (*follow)(void *state);
 
     // Serializes the state that it keeps outside the attributes, for hashes and snapshots.
     void (*serialize)(serializer *stream, void *state, const solver_call *call);

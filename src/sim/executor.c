@@ -13,6 +13,7 @@ static bool do_nothing(mote_sim *sim, mote_error *error) {
 static void clear_events(mote_sim *sim, system_state *state) {
     (void)sim;
     state->points.event_count = 0;
+    state->advances++;
 }
 
 static void begin_step(mote_sim *sim, system_state *state) {

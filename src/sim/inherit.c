@@ -51,19 +51,11 @@ static bool can_inherit(const particle_system *successor, const particle_system 
     return true;
 }
 
-// Searches the attributes, and the columns of the integrator and of trails.
-static int find_kept_column(const particle_system *system, const char *name) {
-    for (int i = 0; i < system->state_columns; i++)
-        if (same_text(system->identity.columns[i].name, name))
-            return system->identity.columns[i].column;
-    return NO_COLUMN;
-}
-
 static void copy_columns(system_state *successor, const system_state *earlier, int count) {
     const particle_system *system = successor->system;
     for (int i = 0; i < system->state_columns; i++) {
         named_column named = system->identity.columns[i];
-        int column = find_kept_column(earlier->system, named.name);
+        int column = find_state_column(earlier->system, named.name);
         if (column != NO_COLUMN) {
             memcpy(successor->columns[named.column], earlier->columns[column],
                    count * sizeof(uint32_t));
@@ -99,6 +91,7 @@ static void inherit_points(mote_sim *sim, system_state *successor, const system_
     copy_columns(successor, earlier, count);
 
     successor->points.count = count;
+    successor->row_moves++;
     successor->points.births = earlier->points.births;
     successor->points.dropped = (uint64_t)(earlier->points.count - count);
     successor->points.event_count = 0;

@@ -134,6 +134,7 @@ void mote_show(mote_sim *sim, float blend) {
         state->points.x = positions[0];
         state->points.y = positions[1];
         state->points.z = positions[2];
+        mote_follow_rows(state);
     }
 }
 

@@ -180,12 +180,15 @@ bool mote_sim_restart(mote_sim *sim, const mote_sim_desc *desc, mote_error *erro
     sim->steps = 0;
     sim->endless_loop = NULL;
     sim->motion = mote_motion_at_origin();
-    sim->start.is_open = sim->start.has_points;
+    sim->start.is_open = sim->start.has_points && !sim->start.is_held;
     sim->start.is_stale = true;
     apply_desc(sim, &wanted);
     mote_reset_colliders(sim);
     mote_forget_own_tables(sim);
-    return mote_sim_teleport(sim, wanted.position, wanted.rotation, error);
+    bool is_placed = mote_sim_teleport(sim, wanted.position, wanted.rotation, error);
+    if (sim->start.is_held)
+        sync_start(sim);
+    return is_placed;
 }
 
 void mote_sim_destroy(mote_sim *sim) {

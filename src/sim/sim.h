@@ -31,6 +31,8 @@ typedef struct system_state {
     void **targets; // where the running pass writes each column
     atomic_uint *dead;
     int dead_count;
+    uint32_t row_moves; // rises when the sim removes rows or replaces them
+    uint32_t advances;  // rises with each of the host's calls that advance it
 
     mote_event *events;
     int max_events;
@@ -56,6 +58,7 @@ typedef struct shortage {
 typedef struct sim_start {
     bool is_open;
     bool is_stale;
+    bool is_held;           // the host has handles to its points, so it is never open
     uint8_t *blank_solvers; // their serialized state before any point
     size_t size;
     bool has_points; // the effect starts with some, or else it is never open
@@ -119,7 +122,7 @@ MOTE_PRIVATE_API void mote_restart(mote_sim *sim);
 
 // The restart waits until the points are needed, so that many changes cost one.
 static inline void note_change(mote_sim *sim) {
-    sim->start.is_stale |= sim->start.is_open;
+    sim->start.is_stale |= sim->start.is_open && !sim->start.is_held;
 }
 
 static inline void sync_start(const mote_sim *sim) {
@@ -323,6 +326,9 @@ void mote_destroy_solvers(system_state *state);
 bool mote_grow_solvers(mote_sim *sim, const system_state *grown);
 void mote_serialize_solvers(serializer *stream, const mote_sim *sim, system_state *state);
 
+// Tells the solvers that keep pointers to the system's columns that those may have changed.
+void mote_follow_rows(const system_state *state);
+
 // The values' expressions take `count` for the number of points.
 MOTE_PRIVATE_API void mote_fill_solver_values(mote_sim *sim, const system_state *state,
                                               const struct solver_run *run, int count);
@@ -453,7 +459,11 @@ MOTE_PRIVATE_API void mote_set_losses(const mote_sim *sim, system_state *state, 
 
 // sim/lifecycle/deaths.c
 
+void mote_kill_row(system_state *state, int row);
 void mote_remove_dead(const mote_sim *sim, system_state *state);
+
+// Between steps: gives a point's row to the last point. It raises no event, and leaves `row_moves`.
+void mote_remove_row(const mote_sim *sim, system_state *state, int row);
 
 // sim/interpolate.c
 

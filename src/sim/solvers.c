@@ -19,6 +19,8 @@ solver_call mote_solver_call(const mote_sim *sim, system_state *state,
                          .inputs = sim->inputs,
                          .tables = sim->tables,
                          .relocated = &state->points.relocated,
+                         .sim = (mote_sim *)sim,
+                         .state = state,
                          .own = view(state),
                          .other = view(&sim->systems[instance->other]),
                          .dt = (float)substep_length(sim, state)};
@@ -217,6 +219,14 @@ void mote_run_solver(mote_sim *sim, system_state *state, const solver_run *run, 
     solver_call call = mote_solver_call(sim, state, run->solver);
     call.first = first;
     run->solver->kind->run(state->solvers[run->solver->index].data, &call);
+}
+
+void mote_follow_rows(const system_state *state) {
+    for (int i = 0; i < state->system->solvers.count; i++) {
+        const solver_kind *kind = state->system->solvers.items[i]->kind;
+        if (kind->follow)
+            kind->follow(state->solvers[i].data);
+    }
 }
 
 void mote_serialize_solvers(serializer *stream, const mote_sim *sim, system_state *state) {

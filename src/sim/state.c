@@ -52,6 +52,7 @@ void *mote_sim_edit_column(mote_sim *sim, const char *system, const char *column
         return NULL;
 
     sim->start.is_open = false;
+    mote_follow_rows(state);
     return state->columns[index];
 }
 

@@ -77,7 +77,7 @@ static void muster(world *w, int count) {
     world_scatter(w, count / 2, (mote_vec2){0, 0}, far, 1);
     for (int i = 0; i < count; i++) {
         w->view->attributes[0][i] = 100;
-        w->view->attributes[1][i] = (float)(uint32_t)w->view->agents[i];
+        w->view->attributes[1][i] = (float)w->view->agents[i];
     }
     world_order(w, w->view->agents, count / 4, order_to(far.x * 0.75f, far.y / 2));
 }
@@ -114,10 +114,7 @@ static void check_rollback(int side, int count, int saved_at, int steps, int thr
     // Attributes stay with their agents through sorting and removals. Recruits have 0.
     for (int i = 0; i < first.view->count; i++)
         assert_near(first.view->attributes[1][i],
-                    first.view->agents[i] >> 32 == 1 &&
-                            (uint32_t)first.view->agents[i] < (uint32_t)count
-                        ? (float)(uint32_t)first.view->agents[i]
-                        : 0,
+                    first.view->agents[i] <= (mote_agent)count ? (float)first.view->agents[i] : 0,
                     0);
     free(before.bytes);
     free(after.bytes);
@@ -154,7 +151,7 @@ TEST(a_damaged_or_foreign_snapshot_changes_nothing) {
     play(&w, 1);
 
     check_refused(&wider, copy, "another crowd: the map's width");
-    check_refused(&smaller, copy, "needs a capacity of 300");
+    check_refused(&smaller, copy, "needs a capacity of 299");
     check_refused(&w, (saved){copy.bytes, copy.size - 1}, "cut off");
     copy.bytes[copy.size / 2]++;
     check_refused(&w, copy, "checksum");

@@ -2,6 +2,9 @@
 #include "lag.h"
 #include "sim_pair.h"
 
+#include "mote/crowd.h"
+#include "mote/snapshot.h"
+
 #include <math.h>
 
 // Two rooms, with a door between them and walls that touch only at corners.
@@ -225,6 +228,50 @@ TEST(slow_a_crowd_packs_to_its_limit_and_comes_to_rest) {
     pair_close(&pair);
 }
 
+// At 32 m/s^2, a push of 6 m/s carries an agent 36 / 64 m.
+TEST(knockback_does_not_depend_on_walking_speed) {
+    running run;
+    run_open(&run,
+             ONE_SYSTEM
+             "    emit: [point: {position: ['2.0', '1.5 + 4.0 * float(id)', 0], count: 3}]\n"
+             "    crowd: {map: {size: [8, 12]}, speed: '0.5 + 5.0 * float(id)'}\n"
+             "    update: [kernel: {code: 'void main() {if (time < 1.5 * dt) vel.x += 6.0;}'}]\n",
+             &(run_setup){.create = create_on_gpu});
+    run_steps(&run, 30);
+    for (int i = 0; i < 3; i++)
+        assert_near(run_points(&run)->x[i] - 2, 36.0 / 64, 0.06);
+    run_close(&run);
+}
+
+TEST(refuses_handles_and_a_radius_for_each_agent) {
+    mote_error error;
+    sim_pair pair;
+    pair_open(&pair, ONE_SYSTEM "    emit: [box: {" LEFT_ROOM ", count: 9}]\n" CROWD_IN_ROOMS,
+              NULL);
+    require(!mote_sim_crowd(pair.gpu.sim, NULL, &error));
+    assert_contains(error.message, "create the sim on the CPU");
+
+    static char bytes[1 << 16];
+    mote_crowd *crowd = mote_sim_crowd(pair.cpu.sim, NULL, NULL);
+    require(mote_sim_restore(pair.gpu.sim, bytes, mote_crowd_save(crowd, bytes, sizeof bytes, NULL),
+                             NULL));
+    require(mote_crowd_push(crowd, mote_agent_of_particle(0), (mote_vec2){1, 0}, NULL));
+    require(!mote_sim_restore(pair.gpu.sim, bytes,
+                              mote_crowd_save(crowd, bytes, sizeof bytes, NULL), &error));
+    assert_contains(error.message, "only a CPU sim");
+    pair_close(&pair);
+
+    running run;
+    run_open(
+        &run,
+        ONE_SYSTEM
+        "    attributes: {agent_radius: float}\n    emit: [point: {count: 1}]\n" CROWD_IN_ROOMS,
+        NULL);
+    require(!create_on_gpu(run.effect, NULL, &error));
+    assert_contains(error.message, "`agent_radius`");
+    run_close(&run);
+}
+
 // Ten times the limit, thrown at up to five cells a step. One agent is thrown too hard for a float.
 TEST(walls_hold_under_a_crush_and_knockback) {
     running run;
@@ -336,6 +383,8 @@ int main(void) {
         cmocka_unit_test(agents_anticipate_give_way_and_brake_as_on_the_cpu),
         cmocka_unit_test(slow_a_room_empties_in_the_same_time),
         cmocka_unit_test(slow_a_crowd_packs_to_its_limit_and_comes_to_rest),
+        cmocka_unit_test(knockback_does_not_depend_on_walking_speed),
+        cmocka_unit_test(refuses_handles_and_a_radius_for_each_agent),
         cmocka_unit_test(walls_hold_under_a_crush_and_knockback),
         cmocka_unit_test(congestion_sends_agents_to_a_second_door_without_waiting),
         cmocka_unit_test(reading_a_crowd_back_does_not_change_it),

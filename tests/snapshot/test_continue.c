@@ -70,7 +70,7 @@ static void play_frame(const running *run, int frame) {
 }
 
 static const crowd_solver *crowd_in(const running *run, int system) {
-    return ((const crowd_state *)run->sim->systems[system].solvers[0].data)->crowd;
+    return crowd_state_of(&run->sim->systems[system])->crowd->solver;
 }
 
 // One sim runs ahead on wrong guesses, and is rolled back at every frame.

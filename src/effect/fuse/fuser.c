@@ -341,6 +341,8 @@ void mote_fuse_list(fuser *f, list_kind list) {
                                  op->grid_passes.count ? op->grid_passes.items[f->pass].level : 0);
             mote_fuse_operator(f, op);
         }
+        if (op->list == list && op->solver && op->solver->kind->mover)
+            mote_keep_walk(f);
     }
     mote_fuser_set_level(f, 0);
     f->pass = 0;

@@ -190,6 +190,13 @@ void mote_lower_track(fuser *f, const struct key_track *track, ir_value at, ir_v
 
 ir_value mote_lower_smooth_keys(fuser *f, const parameter_value *value, ir_value at);
 
+// effect/fuse/knockback.c: each does nothing unless the system has those columns
+
+int mote_knockback_columns(const system_plan *plan);
+void mote_start_knockback(fuser *f); // at birth
+void mote_add_knockback(fuser *f);   // before the forces
+void mote_keep_walk(fuser *f);       // after the mover
+
 // effect/fuse/integrate.c
 
 // How many columns of state the integrator keeps, after the attributes'.

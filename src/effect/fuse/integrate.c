@@ -172,7 +172,7 @@ static void step_euler(const stepper *s, bool is_explicit) {
 
 int mote_integrator_columns(const system_plan *plan) {
     if (plan->integrator != INTEGRATOR_VERLET)
-        return 0;
+        return mote_knockback_columns(plan);
     return is_used(plan, ATTRIBUTE_GYRATION) ? EVALUATION_SIZE
                                              : 3 + is_used(plan, ATTRIBUTE_DAMPING);
 }

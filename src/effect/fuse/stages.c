@@ -130,6 +130,7 @@ static bool build_births(system_plan *plan, const operator_plan *op, emitter *bu
 
     mote_enter_system_frame(&f, op);
     mote_fuse_init(&f);
+    mote_start_knockback(&f);
     mote_start_display_columns(&f, op);
     return mote_fuser_end(&f);
 }
@@ -230,6 +231,7 @@ static bool build_step(system_plan *plan) {
     if (!begin_moving(&f, plan, &plan->system->step))
         return false;
 
+    mote_add_knockback(&f);
     mote_integrate(&f);
     mote_advance_age(&f);
     f.time_left = 0.0f;

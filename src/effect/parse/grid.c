@@ -210,6 +210,7 @@ bool mote_bind_sampler(system_plan *plan, const node *system, bool needs_grid,
 
     // Such a sampler can only be scattered to.
     other->attributes.items[value->attribute].is_updated |= !grid;
+    other->attributes.items[value->attribute].is_scattered_to |= !grid;
     return true;
 }
 

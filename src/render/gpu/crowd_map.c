@@ -31,9 +31,8 @@ typedef struct map_arguments {
 
 static const crowd_solver *solver_of(const mote_sim *sim, int system, const crowd_setup **setup) {
     const system_state *state = &sim->systems[system];
-    const solver_instance *crowd = crowd_of(state->system);
-    *setup = crowd->setup;
-    return ((const crowd_state *)state->solvers[crowd->index].data)->crowd;
+    *setup = crowd_of(state->system)->setup;
+    return crowd_state_of(state)->crowd->solver;
 }
 
 static bool has_overlay(const crowd_setup *setup) {

@@ -159,14 +159,13 @@ void mote_draw_crowd_map(hdr_framebuffer *framebuffer, const render_settings *se
                          const view *eye, const mote_sim *sim, int system) {
     const system_state *state = &sim->systems[system];
     const solver_instance *crowd = crowd_of(state->system);
-    const crowd_state *solver = (const void *)state->solvers[crowd->index].data;
 
     map_job job = {framebuffer,
                    &framebuffer->levels[0],
                    mote_view_of_map(*eye, sim, system),
                    1 / MAX(settings->tone.exposure, 1e-12f),
                    crowd->setup,
-                   solver->crowd};
+                   crowd_state_of(state)->crowd->solver};
     mote_framebuffer_open_levels(framebuffer, 1);
     mote_parallel_for(framebuffer->context, DIVIDE_UP(job.level->height, ROWS_PER_CHUNK), draw_rows,
                       &job);

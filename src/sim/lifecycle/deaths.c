@@ -76,4 +76,18 @@ void mote_remove_dead(const mote_sim *sim, system_state *state) {
         atomic_store_explicit(&state->dead[word], 0, memory_order_relaxed);
     state->points.count = living;
     state->dead_count = 0;
+    state->row_moves++;
+}
+
+void mote_kill_row(system_state *state, int row) {
+    uint32_t bit = 1u << row % 32;
+    state->dead_count += !(atomic_fetch_or(&state->dead[row / 32], bit) & bit);
+}
+
+void mote_remove_row(const mote_sim *sim, system_state *state, int row) {
+    int last = --state->points.count;
+    for (int i = 0; i < total_columns(sim, state->system); i++) {
+        uint32_t *rows = state->columns[i];
+        memmove(&rows[row], &rows[last], sizeof *rows);
+    }
 }

@@ -110,11 +110,9 @@ static void draw_batch(mote_sim *sim, batch *b, const emitter *from,
 
     for (int column = 0; column < state->system->all_columns; column++)
         memcpy(live_word(b, column, 0), kept_word(b, column, 0), b->count * sizeof(uint32_t));
-    for (int i = 0, row = b->first; i < b->count; i++, row++)
-        if (b->killed[i]) {
-            atomic_fetch_or(&state->dead[row / 32], 1u << row % 32);
-            state->dead_count++;
-        }
+    for (int i = 0; i < b->count; i++)
+        if (b->killed[i])
+            mote_kill_row(state, b->first + i);
 }
 
 void mote_place_births(mote_sim *sim, system_state *state, const emitter *from, int first) {

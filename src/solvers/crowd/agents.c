@@ -1,14 +1,7 @@
-// Adds, changes and removes a crowd's agents, and names their rows by stable handles.
+// Adds, changes and removes a crowd's agents.
 #include "base/simd/float_mode.h"
+#include "sim/sim.h"
 #include "solvers/crowd/crowd.h"
-#include "solvers/crowd/motion/steering.h"
-
-int mote_crowd_index(const mote_crowd *crowd, mote_agent agent) {
-    if (!crowd || slot_of(agent) >= (uint32_t)crowd->slot_count)
-        return -1;
-    agent_slot slot = crowd->slots[slot_of(agent)];
-    return is_in_use(slot) && slot.generation == agent >> 32 ? slot.row : -1;
-}
 
 static bool find_row(const mote_crowd *crowd, mote_agent agent, int *row, mote_error *error) {
     *row = mote_crowd_index(crowd, agent);
@@ -23,13 +16,12 @@ void mote_agent_desc_init(mote_agent_desc *desc, size_t size) {
     write_desc(desc, size, &default_agent);
 }
 
-// Walls are grown for each group, and only an obstacle may reach further into them than that.
 static bool check_radius(const nav_grid *map, const mote_agent_desc *agent, mote_error *error) {
-    float most = ((float)map->groups[agent->group].growth + 0.5f) * map->cell;
+    float most = widest_radius(map, agent->group, agent->mass);
     if (!(agent->radius >= 0 && agent->radius <= MOTE_MAP_MAX_SIDE * map->cell))
         return FAIL(error, MOTE_ERROR_ARGUMENT, "radius is %g, but must be from 0 to %g",
                     agent->radius, MOTE_MAP_MAX_SIDE * map->cell);
-    return agent->radius <= most || agent->mass >= MOTE_IMMOVABLE ||
+    return agent->radius <= most ||
            FAIL(error, MOTE_ERROR_ARGUMENT,
                 "radius is %g, but the routes of group %d leave room for %g; put the agent in a "
                 "group of its size",
@@ -58,53 +50,52 @@ static bool read_agent(const mote_crowd *crowd, const mote_agent_desc *desc, mot
     return check_radius(&crowd->solver->map, agent, error);
 }
 
+// A scene gives each agent a speed, where a crowd that stands alone has one for each group.
 static void write_row(mote_crowd *crowd, int row, const mote_agent_desc *agent) {
     crowd_solver *solver = crowd->solver;
-    float speed = agent->speed == MOTE_GROUP_SPEED ? solver->speeds[agent->group] : agent->speed;
-    float radius = agent->radius == 0 ? solver->radii[agent->group] : agent->radius;
-    crowd->has_speeds |= speed != solver->speeds[agent->group];
-    crowd->has_radii |= radius != solver->radii[agent->group];
-    crowd->index.largest_radius = MAX(crowd->index.largest_radius, radius);
-
+    bool has_usual_speed = !crowd->sim && agent->speed == solver->speeds[agent->group];
+    bool has_usual_radius = agent->radius == solver->radii[agent->group];
     put_pair(crowd, COLUMN_X, row, agent->position);
     put_pair(crowd, COLUMN_VX, row, agent->velocity);
-    put_float(crowd, COLUMN_SPEED, row, speed);
     put_float(crowd, COLUMN_MASS, row, agent->mass);
     put_word(crowd, COLUMN_GROUP, row, (uint32_t)agent->group);
-    put_float(crowd, COLUMN_RADIUS, row, radius);
     put_word(crowd, COLUMN_TEAM, row, (uint32_t)agent->team);
-}
+    put_float(crowd, COLUMN_OWN_SPEED, row, has_usual_speed ? MOTE_GROUP_SPEED : agent->speed);
+    put_float(crowd, COLUMN_OWN_RADIUS, row, has_usual_radius ? 0 : agent->radius);
+    mote_crowd_resolve(crowd, row, row + 1);
 
-static void place(mote_crowd *crowd, int row) {
+    crowd->is_edited = true;
+    solver->has_obstacles |= agent->mass >= MOTE_IMMOVABLE;
+    crowd->index.largest_radius = MAX(crowd->index.largest_radius, crowd->view.radii[row]);
+
     agent_columns agents = mote_crowd_columns(crowd);
     agents.count = row + 1;
-    mote_crowd_solver_admit(crowd->solver, &agents, row);
-    crowd->view.relocated = crowd->solver->relocated;
+    mote_crowd_solver_admit(solver, &agents, row);
+    crowd->view.relocated = solver->relocated;
+    if (crowd->sim)
+        crowd->system->points.relocated = solver->relocated;
 }
 
 mote_agent mote_crowd_add(mote_crowd *crowd, const mote_agent_desc *desc, mote_error *error) {
     mote_agent_desc agent;
     if (!check_not_null(crowd, "crowd", error) || !read_agent(crowd, desc, &agent, error))
         return 0;
-    if (crowd->view.count == crowd->solver->desc.capacity)
-        return FAIL(error, MOTE_ERROR_LIMIT, "the crowd is at its capacity of %d agents",
-                    crowd->view.count);
 
-    int slot = crowd->free_slot;
-    if (slot >= 0)
-        crowd->free_slot = crowd->slots[slot].row;
+    int row = crowd->view.count;
+    if (row == crowd->solver->desc.capacity && !(crowd->sim && crowd->system->system->info.grows))
+        return FAIL(error, MOTE_ERROR_LIMIT, "the crowd is at its capacity of %d agents%s", row,
+                    crowd->sim ? "; give its system a larger `capacity`" : "");
+
+    if (!crowd->sim)
+        mote_crowd_start_row(crowd, crowd->view.count++, ++crowd->last);
+    else if (mote_crowd_spawn(crowd, &agent, error))
+        agent.position = pair_at(crowd, COLUMN_X, row);
     else
-        crowd->slots[slot = crowd->slot_count++].generation = 0; // a restore may have left another
-
-    int row = crowd->slots[slot].row = crowd->view.count++;
-    crowd->slots[slot].generation++;
-    for (int i = 0; i < crowd->column_count; i++)
-        put_word(crowd, i, row, crowd->usual[i]);
+        return 0;
 
     write_row(crowd, row, &agent);
-    place(crowd, row);
-    mote_crowd_list(crowd, slot);
-    return crowd->handles[row] = handle_of(crowd, slot);
+    mote_crowd_list(crowd, row);
+    return crowd->handles[row];
 }
 
 bool mote_crowd_remove(mote_crowd *crowd, mote_agent agent) {
@@ -113,17 +104,15 @@ bool mote_crowd_remove(mote_crowd *crowd, mote_agent agent) {
         return false;
 
     int last = --crowd->view.count;
-    for (int i = 0; i < crowd->column_count; i++)
-        if (is_varied(crowd, i))
-            memmove(word_at(crowd, i, row), word_at(crowd, i, last), sizeof(uint32_t));
-    crowd->handles[row] = crowd->handles[last];
-    crowd->slots[slot_of(crowd->handles[row])].row = row;
+    mote_crowd_unlist(crowd, row);
+    mote_crowd_vacate_row(crowd, row);
+    if (row != last) {
+        mote_crowd_move_row(crowd, last, row);
+        mote_crowd_relist(crowd, last, row);
+    }
 
-    int slot = (int)slot_of(agent);
-    mote_crowd_unlist(crowd, slot);
-    crowd->slots[slot].generation++;
-    crowd->slots[slot].row = crowd->free_slot;
-    crowd->free_slot = slot;
+    if (crowd->sim)
+        mote_remove_row(crowd->sim, crowd->system, row);
     return true;
 }
 
@@ -133,14 +122,14 @@ bool mote_crowd_get(const mote_crowd *crowd, mote_agent agent, mote_agent_desc *
     if (row < 0 || !desc || !mote_read_desc(&whole, desc, NULL))
         return false;
 
-    const mote_crowd_view *view = &crowd->view;
     whole.position = pair_at(crowd, COLUMN_X, row);
     whole.velocity = pair_at(crowd, COLUMN_VX, row);
-    whole.speed = *float_at(crowd, COLUMN_SPEED, row);
+    whole.speed = *float_at(crowd, crowd->sim ? COLUMN_OWN_SPEED : COLUMN_SPEED, row);
     whole.mass = *float_at(crowd, COLUMN_MASS, row);
-    whole.group = view->groups[row];
-    whole.radius = view->radii[row] == crowd->solver->radii[whole.group] ? 0 : view->radii[row];
-    whole.team = view->teams[row];
+    whole.group = group_at(crowd, row);
+    whole.radius = mote_clamp(*float_at(crowd, COLUMN_OWN_RADIUS, row), 0,
+                              widest_radius(&crowd->solver->map, whole.group, whole.mass));
+    whole.team = team_at(crowd, row);
     write_desc(desc, desc->size, &whole);
     return true;
 }
@@ -155,10 +144,9 @@ bool mote_crowd_set(mote_crowd *crowd, mote_agent agent, const mote_agent_desc *
 
     mote_vec2 before = pair_at(crowd, COLUMN_X, row);
     write_row(crowd, row, &full);
-    place(crowd, row);
     if (before.x != crowd->view.x[row] || before.y != crowd->view.y[row]) {
-        mote_crowd_unlist(crowd, (int)slot_of(agent));
-        mote_crowd_list(crowd, (int)slot_of(agent));
+        mote_crowd_unlist(crowd, row);
+        mote_crowd_list(crowd, row);
     }
     return true;
 }
@@ -177,9 +165,11 @@ bool mote_crowd_push(mote_crowd *crowd, mote_agent agent, mote_vec2 impulse, mot
                         mote_clamp(impulse.y / mass, -1e15f, 1e15f)};
     put_pair(crowd, COLUMN_VX, row, mote_vec2_add(pair_at(crowd, COLUMN_VX, row), change));
 
-    float seconds = mote_vec2_length(change) / knock_braking(&crowd->solver->desc);
-    seconds += *float_at(crowd, COLUMN_REELING, row);
-    put_float(crowd, COLUMN_REELING, row, MIN(seconds, LONGEST_REEL));
+    // A system that has this column notices the change of velocity by itself.
+    float knockback = *float_at(crowd, COLUMN_KNOCKBACK, row) + mote_vec2_length(change);
+    if (!is_borrowed(crowd, COLUMN_KNOCKBACK))
+        put_float(crowd, COLUMN_KNOCKBACK, row, knockback);
+    crowd->is_edited = true;
     float_mode_leave(host_mode);
     return true;
 }

@@ -16,7 +16,7 @@ typedef struct agent_columns {
     const int32_t *group; // else 0
     const float *radius;  // else the group's
 
-    float *reeling; // seconds until the agent has recovered from a push
+    float *knockback; // the speed from pushes that the agent has yet to lose, in m/s
 
     // Where `order` is not 0, the agent wants the velocity `wish` and ignores its group's goals.
     // Agents with the same `order` are one party.

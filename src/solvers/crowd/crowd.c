@@ -3,7 +3,6 @@
 
 #include "base/error.h"
 #include "base/simd/float_mode.h"
-#include "base/threads/parallel.h"
 
 static void *if_varied(const mote_crowd *crowd, crowd_column column) {
     return is_varied(crowd, column) ? crowd->columns[column] : NULL;
@@ -11,18 +10,20 @@ static void *if_varied(const mote_crowd *crowd, crowd_column column) {
 
 agent_columns mote_crowd_columns(const mote_crowd *crowd) {
     void *const *columns = crowd->columns;
+    bool has_speeds = is_varied(crowd, COLUMN_OWN_SPEED);
+    bool has_radii = is_varied(crowd, COLUMN_OWN_RADIUS);
     return (agent_columns){.count = crowd->view.count,
                            .x = columns[COLUMN_X],
                            .y = columns[COLUMN_Y],
                            .vx = columns[COLUMN_VX],
                            .vy = columns[COLUMN_VY],
                            .arrived = columns[COLUMN_ARRIVED],
-                           .speed = crowd->has_speeds ? columns[COLUMN_SPEED] : NULL,
+                           .speed = has_speeds ? columns[COLUMN_SPEED] : NULL,
                            .mass = if_varied(crowd, COLUMN_MASS),
                            .group =
                                crowd->solver->map.group_count > 1 ? columns[COLUMN_GROUP] : NULL,
-                           .radius = crowd->has_radii ? columns[COLUMN_RADIUS] : NULL,
-                           .reeling = if_varied(crowd, COLUMN_REELING),
+                           .radius = has_radii ? columns[COLUMN_RADIUS] : NULL,
+                           .knockback = if_varied(crowd, COLUMN_KNOCKBACK),
                            .order = if_varied(crowd, COLUMN_ORDER),
                            .wish_x = crowd->orders.wish_x,
                            .wish_y = crowd->orders.wish_y,
@@ -39,6 +40,7 @@ void mote_crowd_update_view(mote_crowd *crowd) {
     view->groups = crowd->columns[COLUMN_GROUP];
     view->radii = crowd->columns[COLUMN_RADIUS];
     view->teams = crowd->columns[COLUMN_TEAM];
+    view->group_count = crowd->solver->map.group_count;
     view->arrivals = crowd->arrivals;
     view->arrival_stride = sizeof(mote_arrival);
     view->relocated = crowd->solver->relocated;
@@ -49,34 +51,39 @@ void mote_crowd_update_view(mote_crowd *crowd) {
         crowd->attributes[i - COLUMN_ATTRIBUTES] = crowd->columns[i];
 }
 
-static mote_crowd *new_crowd(crowd_solver *solver) {
-    arena *memory = &solver->memory;
-    int rows = ROUND_UP(solver->desc.capacity, MAX_LANES);
-    mote_crowd *crowd = NEW(memory, mote_crowd);
-    if (!crowd)
+mote_crowd *mote_crowd_new(const mote_context *context, const mote_crowd_desc *desc,
+                           mote_error *error) {
+    crowd_solver *solver = mote_crowd_solver_create(context, desc, error);
+    if (!solver)
         return NULL;
 
-    solver->has_obstacles = true;
-    crowd->solver = solver;
-    crowd->free_slot = -1;
-    crowd->usual[COLUMN_SPEED] = bits_of_float(solver->speeds[0]);
-    crowd->usual[COLUMN_MASS] = bits_of_float(1);
-    crowd->usual[COLUMN_RADIUS] = bits_of_float(solver->radii[0]);
-    crowd->column_count = COLUMN_ATTRIBUTES + solver->desc.attribute_count;
-    for (int i = 0; i < crowd->column_count; i++) {
-        // The solver and the host write some columns directly.
-        crowd->varied |= (uint64_t)(i <= COLUMN_ARRIVED || i >= COLUMN_ATTRIBUTES) << i;
-        if (!(crowd->columns[i] = NEW_ARRAY(memory, uint32_t, rows)))
-            return NULL;
+    mote_crowd *crowd = NEW(&solver->memory, mote_crowd);
+    if (!crowd) {
+        (void)FAIL_MEMORY(error);
+        mote_crowd_solver_destroy(solver);
+        return NULL;
     }
 
-    bool ok = (crowd->spare_column = NEW_ARRAY(memory, uint32_t, rows)) &&
-              (crowd->handles = NEW_ARRAY(memory, mote_agent, rows)) &&
-              (crowd->spare_handles = NEW_ARRAY(memory, mote_agent, rows)) &&
-              (crowd->arrivals = NEW_ARRAY(memory, mote_arrival, rows)) &&
-              (crowd->slots = NEW_ARRAY(memory, agent_slot, rows)) &&
-              mote_orders_init(crowd, memory);
-    return ok ? crowd : NULL;
+    crowd->solver = solver;
+    crowd->row_memory.context = context;
+    crowd->usual[COLUMN_MASS] = bits_of_float(1);
+    crowd->usual[COLUMN_OWN_SPEED] = bits_of_float(MOTE_GROUP_SPEED);
+    crowd->usual[COLUMN_RADIUS] = bits_of_float(solver->radii[0]);
+    crowd->usual[COLUMN_SPEED] = bits_of_float(solver->speeds[0]);
+    crowd->column_count = COLUMN_ATTRIBUTES + desc->attribute_count;
+
+    // The solver and the host write some columns directly.
+    for (int i = 0; i < crowd->column_count; i++)
+        crowd->varied |= (uint64_t)(i <= COLUMN_ARRIVED || i >= COLUMN_ATTRIBUTES) << i;
+    return crowd;
+}
+
+void mote_crowd_release(mote_crowd *crowd) {
+    if (!crowd)
+        return;
+
+    mote_arena_release(&crowd->row_memory);
+    mote_crowd_solver_destroy(crowd->solver);
 }
 
 static const mote_crowd_desc default_desc = {
@@ -101,23 +108,17 @@ mote_crowd *mote_crowd_create(mote_context *context, const mote_crowd_desc *desc
     if (!check_not_null(context, "context", error) || !mote_read_desc(&full, desc, error))
         return NULL;
 
-    crowd_solver *solver = mote_crowd_solver_create(context, &full, error);
-    if (!solver)
-        return NULL;
+    mote_crowd *crowd = mote_crowd_new(context, &full, error);
+    if (crowd && mote_crowd_open(crowd, error))
+        return crowd;
 
-    mote_crowd *crowd = new_crowd(solver);
-    if (!crowd) {
-        (void)FAIL_MEMORY(error);
-        mote_crowd_solver_destroy(solver);
-        return NULL;
-    }
-    mote_crowd_update_view(crowd);
-    return crowd;
+    mote_crowd_release(crowd);
+    return NULL;
 }
 
 void mote_crowd_destroy(mote_crowd *crowd) {
-    if (crowd)
-        mote_crowd_solver_destroy(crowd->solver);
+    if (crowd && !crowd->sim)
+        mote_crowd_release(crowd);
 }
 
 const mote_crowd_view *mote_crowd_look(const mote_crowd *crowd) {
@@ -169,10 +170,18 @@ bool mote_crowd_set_goals(mote_crowd *crowd, const mote_goal *goals, int count, 
     }
     float_mode_leave(host_mode);
 
+    crowd->is_edited = crowd->has_goals = true;
     if (has_new_exit)
         open_exits(crowd);
     mote_crowd_update_view(crowd);
     return true;
+}
+
+void mote_crowd_outdate_routes(mote_crowd *crowd) {
+    mark_all_stale(&crowd->solver->plan);
+    route_cache *cache = crowd->orders.cache;
+    for (int i = 0; cache && i < cache->count; i++)
+        cache->routes[i].is_stale = true;
 }
 
 bool mote_crowd_set_cost(mote_crowd *crowd, int column, int row, int width, int height, float cost,
@@ -195,10 +204,8 @@ bool mote_crowd_set_cost(mote_crowd *crowd, int column, int row, int width, int 
     mote_nav_grid_set_cost(map, (cell_box){column, row, column + width, row + height}, cost);
     float_mode_leave(host_mode);
 
-    mark_all_stale(&crowd->solver->plan);
-    route_cache *cache = crowd->orders.cache;
-    for (int i = 0; i < cache->count; i++)
-        cache->routes[i].is_stale = true;
+    crowd->is_edited = true;
+    mote_crowd_outdate_routes(crowd);
     mote_crowd_update_view(crowd);
     return true;
 }
@@ -210,96 +217,46 @@ void mote_crowd_plan(mote_crowd *crowd) {
     float_mode host_mode = float_mode_enter();
     mote_planner_work(&crowd->solver->plan, INT64_MAX);
     crowd->orders.credit = INT32_MAX;
-    if (is_varied(crowd, COLUMN_ORDER))
-        mote_guide_agents(crowd, 0);
+    agent_columns agents = mote_crowd_columns(crowd);
+    if (agents.order)
+        mote_guide_agents(crowd, &agents, 0);
     crowd->orders.credit = 0;
     float_mode_leave(host_mode);
     mote_crowd_update_view(crowd);
 }
 
-typedef struct reorder_job {
-    mote_crowd *crowd;
-    const int32_t *order;
-    const uint32_t *column; // NULL for the handles
-} reorder_job;
+void mote_crowd_move(mote_crowd *crowd, const agent_columns *agents, float seconds) {
+    crowd_solver *solver = crowd->solver;
 
-static void reorder_chunk(void *argument, int chunk, int worker) {
-    (void)worker;
-    const reorder_job *job = argument;
-    mote_crowd *crowd = job->crowd;
-    int end = MIN((chunk + 1) * CHUNK_AGENTS, crowd->view.count);
+    // Work that overdraws the budget delays the next.
+    int32_t *credit = &crowd->orders.credit;
+    *credit = solver->started ? *credit + solver->desc.route_budget : INT32_MAX;
+    mote_crowd_solver_step(solver, agents, seconds);
+    *credit = MIN(*credit, 0);
 
-    for (int row = chunk * CHUNK_AGENTS; job->column && row < end; row++)
-        memcpy((uint32_t *)crowd->spare_column + row, job->column + job->order[row], 4);
-
-    for (int row = chunk * CHUNK_AGENTS; !job->column && row < end; row++) {
-        mote_agent agent = crowd->handles[job->order[row]];
-        crowd->spare_handles[row] = agent;
-        crowd->slots[slot_of(agent)].row = row;
-    }
-}
-
-static void reorder(mote_crowd *crowd, const int32_t *order) {
-    int chunks = DIVIDE_UP(crowd->view.count, CHUNK_AGENTS);
-    reorder_job job = {crowd, order, NULL};
-    mote_parallel_for(crowd->solver->context, chunks, reorder_chunk, &job);
-
-    mote_agent *old_handles = crowd->handles;
-    crowd->handles = crowd->spare_handles;
-    crowd->spare_handles = old_handles;
-
-    for (int i = 0; i < crowd->column_count; i++) {
-        if (!is_varied(crowd, i))
-            continue;
-
-        void *old = crowd->columns[i];
-        job.column = old;
-        mote_parallel_for(crowd->solver->context, chunks, reorder_chunk, &job);
-        crowd->columns[i] = crowd->spare_column;
-        crowd->spare_column = old;
-    }
-}
-
-// Those who carried out an order are listed already.
-static void report_arrivals(mote_crowd *crowd) {
-    const crowd_solver *solver = crowd->solver;
-    mote_arrival *arrivals = crowd->arrivals + crowd->view.arrival_count;
-    crowd->view.arrival_count += solver->arrival_count;
-    for (int i = 0; i < solver->arrival_count; i++) {
-        int row = solver->arrivals[i];
-        arrivals[i] =
-            (mote_arrival){crowd->handles[row], (int)*word_at(crowd, COLUMN_ARRIVED, row) - 1};
-    }
-
-    for (int i = 0; i < solver->arrival_count; i++)
-        if (has_left(solver, arrivals[i].goal + 1))
-            mote_crowd_remove(crowd, arrivals[i].agent);
+    // Those who carried out an order are listed already.
+    for (int i = 0; crowd->handles && i < solver->arrival_count; i++)
+        list_arrival(crowd, solver->arrivals[i], agents->arrived[solver->arrivals[i]] - 1);
 }
 
 bool mote_crowd_step(mote_crowd *crowd, float seconds, mote_error *error) {
     if (!check_not_null(crowd, "crowd", error))
         return false;
+    if (crowd->sim)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "this crowd moves with its sim, so step the sim");
     if (!(seconds >= 1e-6f && seconds <= 1))
         return FAIL(error, MOTE_ERROR_ARGUMENT, "a step is %g s, but must be from 1e-06 to 1",
                     seconds);
 
     crowd->index.is_built = false;
     crowd->view.arrival_count = 0;
+    mote_crowd_sort(crowd);
     agent_columns agents = mote_crowd_columns(crowd);
-    const int32_t *order = mote_crowd_solver_order(crowd->solver, &agents);
-    if (order) {
-        reorder(crowd, order);
-        mote_crowd_update_view(crowd);
-        agents = mote_crowd_columns(crowd);
-    }
+    mote_crowd_move(crowd, &agents, seconds);
 
-    // A search is not split between steps, so one that overdraws the budget delays the next.
-    int32_t *credit = &crowd->orders.credit;
-    *credit = crowd->solver->started ? *credit + crowd->solver->desc.route_budget : INT32_MAX;
-    mote_crowd_solver_step(crowd->solver, &agents, seconds);
-    *credit = MIN(*credit, 0);
-
-    report_arrivals(crowd);
+    for (int i = 0; i < crowd->view.arrival_count; i++)
+        if (has_left(crowd->solver, crowd->arrivals[i].goal + 1))
+            mote_crowd_remove(crowd, crowd->arrivals[i].agent);
     mote_crowd_update_view(crowd);
     return true;
 }

@@ -7,7 +7,7 @@ typedef struct search_state {
     mote_crowd_query wanted; // its radius may shrink as nearer agents are found
     mote_vec2 direction;     // of a ray
 
-    mote_agent *found; // a heap, with the farthest first
+    mote_agent *found; // a heap of rows, with the farthest first; in the end, their handles
     int capacity, count;
     bool counts_all; // and so the radius stays
 } search_state;
@@ -20,44 +20,49 @@ static void build_index(mote_crowd *crowd) {
 
     bins *grid = &crowd->solver->grid;
     const mote_crowd_view *view = &crowd->view;
+    mote_crowd_refresh_radii(crowd);
     mote_bins_sort(grid, &crowd->solver->map, view->x, view->y, view->count,
                    2 * bin_side(crowd->solver), NULL, 0);
 
     crowd->index = (query_index){.is_built = true};
     for (int i = 0; i < view->count; i++) {
-        grid->order[i] = (int32_t)slot_of(view->agents[grid->order[i]]);
         grid->keys[grid->order[i]] = i;
         crowd->index.largest_radius = MAX(crowd->index.largest_radius, view->radii[i]);
     }
 }
 
-void mote_crowd_unlist(mote_crowd *crowd, int slot) {
-    if (!crowd->index.is_built)
-        return;
-
-    bins *grid = &crowd->solver->grid;
-    int32_t key = grid->keys[slot];
-    *(key < 0 ? &crowd->index.loose[-1 - key] : &grid->order[key]) = -1;
+static int32_t *listing_of(mote_crowd *crowd, int row) {
+    const bins *grid = &crowd->solver->grid;
+    int32_t key = grid->keys[row];
+    return key < 0 ? &crowd->index.loose[-1 - key] : &grid->order[key];
 }
 
-void mote_crowd_list(mote_crowd *crowd, int slot) {
+void mote_crowd_unlist(mote_crowd *crowd, int row) {
+    if (crowd->index.is_built)
+        *listing_of(crowd, row) = -1;
+}
+
+void mote_crowd_list(mote_crowd *crowd, int row) {
     query_index *index = &crowd->index;
     index->is_built &= index->loose_count < MAX_LOOSE_AGENTS;
     if (index->is_built) {
-        crowd->solver->grid.keys[slot] = -1 - index->loose_count;
-        index->loose[index->loose_count++] = slot;
+        crowd->solver->grid.keys[row] = -1 - index->loose_count;
+        index->loose[index->loose_count++] = row;
     }
 }
 
-FORCE_INLINE void visit_slots(search_state *search, const int32_t *slots, int count,
-                              visitor *visit) {
+void mote_crowd_relist(mote_crowd *crowd, int from, int to) {
+    if (crowd->index.is_built) {
+        *listing_of(crowd, from) = to;
+        crowd->solver->grid.keys[to] = crowd->solver->grid.keys[from];
+    }
+}
+
+FORCE_INLINE void visit_rows(search_state *search, const int32_t *rows, int count, visitor *visit) {
     const mote_crowd *crowd = search->crowd;
     for (int i = 0; i < count; i++) {
-        if (slots[i] < 0)
-            continue;
-
-        int row = crowd->slots[slots[i]].row;
-        if (search->wanted.teams >> crowd->view.teams[row] & 1 &&
+        int row = rows[i];
+        if (row >= 0 && search->wanted.teams >> team_at(crowd, row) & 1 &&
             crowd->handles[row] != search->wanted.except)
             visit(search, row,
                   mote_vec2_sub(pair_at(crowd, COLUMN_X, row), search->wanted.position));
@@ -73,41 +78,41 @@ FORCE_INLINE void visit_square(search_state *search, mote_vec2 centre, float hal
 
     for (int row = bin_row(grid, centre.y - half_side); row <= bottom; row++) {
         const int32_t *starts = grid->starts + row * grid->columns;
-        visit_slots(search, grid->order + starts[left], starts[right + 1] - starts[left], visit);
+        visit_rows(search, grid->order + starts[left], starts[right + 1] - starts[left], visit);
     }
 }
 
 FORCE_INLINE void visit_loose(search_state *search, visitor *visit) {
-    visit_slots(search, search->crowd->index.loose, search->crowd->index.loose_count, visit);
+    visit_rows(search, search->crowd->index.loose, search->crowd->index.loose_count, visit);
 }
 
 static bool is_finite(mote_vec2 point) {
     return isfinite(point.x) && isfinite(point.y);
 }
 
-static float distance_to(const search_state *search, mote_agent agent) {
-    mote_vec2 at = pair_at(search->crowd, COLUMN_X, search->crowd->slots[slot_of(agent)].row);
+static float distance_to(const search_state *search, uint64_t row) {
+    mote_vec2 at = pair_at(search->crowd, COLUMN_X, (int)row);
     return mote_vec2_length(mote_vec2_sub(at, search->wanted.position));
 }
 
 // Handles break ties, so that no answer depends on when the index was built.
-static bool is_nearer(const search_state *search, mote_agent a, mote_agent b) {
+static bool is_nearer(const search_state *search, uint64_t a, uint64_t b) {
     float to_a = distance_to(search, a);
     float to_b = distance_to(search, b);
-    return to_a != to_b ? to_a < to_b : a < b;
+    return to_a != to_b ? to_a < to_b : search->crowd->handles[a] < search->crowd->handles[b];
 }
 
-// Puts an agent into a heap of `count`, in place of the farthest.
-static void replace_farthest(search_state *search, int count, mote_agent agent) {
-    mote_agent *heap = search->found;
+// Puts a row into a heap of `count`, in place of the farthest.
+static void replace_farthest(search_state *search, int count, uint64_t row) {
+    uint64_t *heap = search->found;
     int at = 0;
     for (int child = 1; child < count; at = child, child = 2 * at + 1) {
         child += child + 1 < count && is_nearer(search, heap[child], heap[child + 1]);
-        if (!is_nearer(search, agent, heap[child]))
+        if (!is_nearer(search, row, heap[child]))
             break;
         heap[at] = heap[child];
     }
-    heap[at] = agent;
+    heap[at] = row;
 }
 
 static void collect(search_state *search, int row, mote_vec2 offset) {
@@ -118,15 +123,14 @@ static void collect(search_state *search, int row, mote_vec2 offset) {
                                mote_vec2_normalize(offset), distance) <= distance))
         return;
 
-    mote_agent *heap = search->found;
-    mote_agent agent = search->crowd->handles[row];
+    uint64_t *heap = search->found;
     int at = search->count++;
     if (at < search->capacity) {
-        for (; at > 0 && is_nearer(search, heap[(at - 1) / 2], agent); at = (at - 1) / 2)
+        for (; at > 0 && is_nearer(search, heap[(at - 1) / 2], row); at = (at - 1) / 2)
             heap[at] = heap[(at - 1) / 2];
-        heap[at] = agent;
-    } else if (search->capacity > 0 && is_nearer(search, agent, heap[0])) {
-        replace_farthest(search, search->capacity, agent);
+        heap[at] = row;
+    } else if (search->capacity > 0 && is_nearer(search, row, heap[0])) {
+        replace_farthest(search, search->capacity, row);
     }
 
     if (!search->counts_all && search->count >= search->capacity)
@@ -148,8 +152,8 @@ static void gather(search_state *search) {
         visit_loose(search, collect);
     } while (half_side < MIN(search->wanted.radius, whole));
 
-    for (int last = MIN(search->count, search->capacity) - 1; last > 0; last--) {
-        mote_agent farthest = search->found[0];
+    for (int last = MIN(search->count, search->capacity) - 1; last >= 0; last--) {
+        mote_agent farthest = search->crowd->handles[search->found[0]];
         replace_farthest(search, last, search->found[last]);
         search->found[last] = farthest;
     }

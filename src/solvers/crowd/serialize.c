@@ -206,7 +206,7 @@ static void serialize_pressure(serializer *stream, pressure *press) {
         mote_pressure_make_field(press);
 }
 
-void mote_serialize_crowd(serializer *stream, crowd_solver *solver, int goal_count) {
+void mote_serialize_crowd_solver(serializer *stream, crowd_solver *solver, int goal_count) {
     mote_serialize_match(stream, (uint32_t)solver->map.width, "the map's width");
     mote_serialize_match(stream, (uint32_t)solver->map.height, "the map's height");
     mote_serialize_match(stream, (uint32_t)solver->map.group_count, "the number of groups");

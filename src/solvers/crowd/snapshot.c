@@ -1,4 +1,5 @@
-// Saves, hashes and restores a mote_crowd.
+// Saves, hashes and restores a mote_crowd. A sim's is saved with all of its sim.
+#include "mote/snapshot.h"
 #include "base/simd/float_mode.h"
 #include "base/snapshot_file.h"
 #include "solvers/crowd/crowd.h"
@@ -24,7 +25,6 @@ static void serialize_setup(serializer *stream, const mote_crowd *crowd) {
     }
 }
 
-// Only runs of cells that differ are set, since walls and links follow from each.
 static void serialize_terrain(serializer *stream, nav_grid *map) {
     for (int row = 0; row < map->height; row++) {
         float *costs = map->costs + cell_index(map, 0, row);
@@ -34,17 +34,11 @@ static void serialize_terrain(serializer *stream, nav_grid *map) {
         if (!found || memcmp(found, costs, 4 * width) == 0)
             continue;
 
-        for (size_t left = 0, right = 0; left < width; left = right) {
-            uint32_t bits = serialized_word(found, left);
-            bool differs = false;
-            for (; right < width && serialized_word(found, right) == bits; right++)
-                differs |= bits_of_float(costs[right]) != bits;
-
-            mote_serialize_require(stream, is_cost(float_of_bits(bits)), "a cell's cost");
-            if (differs && serializer_restores(stream))
-                mote_nav_grid_set_cost(map, (cell_box){(int)left, row, (int)right, row + 1},
-                                       float_of_bits(bits));
-        }
+        for (size_t i = 0; i < width; i++)
+            mote_serialize_require(stream, is_cost(float_of_bits(serialized_word(found, i))),
+                                   "a cell's cost");
+        if (serializer_restores(stream))
+            mote_nav_grid_set_row(map, row, found);
     }
 }
 
@@ -72,8 +66,12 @@ static int serialize_orders(serializer *stream, order_book *book, const nav_grid
     mote_serialize_route_cache(stream, book->cache, map);
 
     const char *what = "a waypoint";
-    mote_serialize_int(stream, &book->live_legs, 0, book->leg_capacity, what);
-    int count = mote_serialize_count(stream, &book->leg_count, book->leg_capacity, what);
+    int most = MAX(book->leg_capacity, legs_for(MIN(stream->max_rows, MAX_AGENTS)));
+    mote_serialize_int(stream, &book->live_legs, 0, most, what);
+    int count = mote_serialize_count(stream, &book->leg_count, most, what);
+    if (count > book->leg_capacity)
+        stream->rows_needed = MAX(stream->rows_needed, count / LEGS_PER_AGENT);
+
     uint64_t start = stream->at;
     for (int i = 0; i < serializer_run(stream, count); i++) {
         order_leg *leg = &book->legs[i];
@@ -86,45 +84,24 @@ static int serialize_orders(serializer *stream, order_book *book, const nav_grid
     return count;
 }
 
-// Each row must have one slot, and all other slots must be on the free list.
-static bool are_slots_sound(const uint8_t *slots, int slot_count, int free_slot, int count,
-                            int32_t *seen) {
-    memset(seen, 0, (size_t)count * sizeof *seen);
-    int used = 0;
-    for (int i = 0; i < slot_count; i++) {
-        uint32_t row = serialized_word(slots, 2 * (size_t)i);
-        if (serialized_word(slots, 2 * (size_t)i + 1) & 1 &&
-            (used++, row >= (uint32_t)count || seen[row]++))
-            return false;
-    }
+static int serialize_handles(serializer *stream, mote_crowd *crowd) {
+    int capacity = MAX(crowd->solver->desc.capacity, stream->max_rows);
+    int count = mote_serialize_count(stream, &crowd->view.count, MAX_AGENTS, "a count of agents");
+    if (serializer_reads(stream) && count > capacity)
+        mote_serialize_refuse(stream, "the snapshot needs a capacity of %d agents", count);
+    count = MIN(count, capacity);
+    stream->rows_needed = MAX(stream->rows_needed, count);
 
-    for (int i = used; i < slot_count; i++) {
-        if (free_slot < 0 || free_slot >= slot_count ||
-            serialized_word(slots, 2 * (size_t)free_slot + 1) & 1)
-            return false;
-        free_slot = (int32_t)serialized_word(slots, 2 * (size_t)free_slot);
-    }
-    return used == count && free_slot == -1;
-}
-
-static int serialize_slots(serializer *stream, mote_crowd *crowd) {
-    int capacity = crowd->solver->desc.capacity;
-    int slots = mote_serialize_count(stream, &crowd->slot_count, MAX_AGENTS, "a count of agents");
-    if (serializer_reads(stream) && slots > capacity)
-        mote_serialize_refuse(stream, "the snapshot needs a capacity of %d agents", slots);
-    slots = MIN(slots, capacity);
-
-    int count = mote_serialize_count(stream, &crowd->view.count, slots, "a count of agents");
-    int free_slot = mote_serialize_int(stream, &crowd->free_slot, -1, slots - 1, "a handle");
-    const uint8_t *found = mote_serialize_words(stream, crowd->slots, 2 * (size_t)slots);
-    if (found && !serializer_restores(stream))
+    // No handle is 0, now or after any number of additions.
+    mote_serialize_require(stream, mote_serialize_long(stream, &crowd->last) <= INT64_MAX,
+                           "a handle");
+    const uint8_t *found = mote_serialize_words(stream, crowd->handles, 2 * (size_t)count);
+    for (size_t i = 0; found && stream->task == SERIALIZE_CHECK && i < (size_t)count; i++)
         mote_serialize_require(
-            stream, are_slots_sound(found, slots, free_slot, count, crowd->orders.numbers),
-            "a handle");
+            stream, serialized_word(found, 2 * i) | serialized_word(found, 2 * i + 1), "a handle");
 
-    for (int i = 0; serializer_restores(stream) && i < slots; i++)
-        if (is_in_use(crowd->slots[i]))
-            crowd->handles[crowd->slots[i].row] = handle_of(crowd, i);
+    if (serializer_restores(stream))
+        mote_crowd_fill_table(crowd);
     return count;
 }
 
@@ -148,14 +125,9 @@ static void serialize_column(serializer *stream, mote_crowd *crowd, int column, 
     case COLUMN_LEG:
         mote_serialize_ints(stream, values, count, 0, MAX(leg_count - 1, 0), what);
         break;
-    case COLUMN_SPEED:
     case COLUMN_MASS:
-    case COLUMN_REELING:
+    case COLUMN_OWN_RADIUS:
         mote_serialize_floats(stream, values, count, 0, FLT_MAX, what);
-        break;
-    case COLUMN_RADIUS:
-        mote_serialize_floats(stream, values, count, 0, MOTE_MAP_MAX_SIDE * crowd->solver->map.cell,
-                              what);
         break;
     default:
         if (column == COLUMN_ORDER || column >= COLUMN_ATTRIBUTES)
@@ -166,37 +138,58 @@ static void serialize_column(serializer *stream, mote_crowd *crowd, int column, 
 }
 
 static void serialize_agents(serializer *stream, mote_crowd *crowd, int leg_count) {
-    int count = serialize_slots(stream, crowd);
-    mote_serialize_flag(stream, &crowd->has_speeds);
-    mote_serialize_flag(stream, &crowd->has_radii);
+    int count = serialize_handles(stream, crowd);
+    uint64_t derived = 1u << COLUMN_RADIUS | 1u << COLUMN_SPEED;
+    uint64_t stored = ~(crowd->borrowed | derived);
+    uint64_t varied = stored & mote_serialize_long(stream, &(uint64_t){crowd->varied & stored});
+    if (serializer_restores(stream))
+        crowd->varied = varied | crowd->borrowed;
 
-    uint64_t varied = mote_serialize_long(stream, &crowd->varied);
     for (int i = 0; i < crowd->column_count; i++) {
-        if (varied >> i & 1)
+        if ((stream->task == SERIALIZE_LIMIT ? stored : varied) >> i & 1)
             serialize_column(stream, crowd, i, (size_t)count, leg_count);
-        else
-            for (int row = 0; serializer_restores(stream) && row < count; row++)
+        else if (serializer_restores(stream) && !is_borrowed(crowd, i))
+            for (int row = 0; row < count; row++)
                 put_word(crowd, i, row, crowd->usual[i]);
     }
-
-    int arrivals = mote_serialize_count(stream, &crowd->view.arrival_count,
-                                        crowd->solver->desc.capacity, "the number of arrivals");
-    uint64_t start = stream->at;
-    for (int i = 0; i < serializer_run(stream, arrivals); i++) {
-        mote_serialize_long(stream, &crowd->arrivals[i].agent);
-        mote_serialize_int(stream, &crowd->arrivals[i].goal, MOTE_ORDER_DONE,
-                           MOTE_CROWD_MAX_GOALS - 1, "an arrival");
-    }
-    serializer_end_run(stream, start, arrivals);
 }
 
-static void serialize_whole(serializer *stream, void *pointer) {
-    mote_crowd *crowd = pointer;
+// A crowd with no handles passes over them.
+void mote_serialize_arrivals(serializer *stream, mote_crowd *crowd) {
+    int most = serializer_reads(stream) ? MAX_AGENTS : 0;
+    if (crowd->handles && !most)
+        most = MAX(crowd->solver->desc.capacity, stream->max_rows);
+    int count = mote_serialize_count(stream, &(int){crowd->view.arrival_count}, most,
+                                     "the number of arrivals");
+    int kept = crowd->handles ? MIN(count, crowd->solver->desc.capacity) : 0;
+    if (serializer_restores(stream))
+        crowd->view.arrival_count = kept;
+
+    uint64_t start = stream->at;
+    for (int i = 0; i < serializer_run(stream, count) && !stream->has_failed; i++) {
+        bool is_dry_run =
+            i >= kept || stream->task == SERIALIZE_CHECK || serializer_measures(stream);
+        mote_arrival *arrival = is_dry_run ? &(mote_arrival){0} : &crowd->arrivals[i];
+        mote_serialize_long(stream, &arrival->agent);
+        mote_serialize_int(stream, &arrival->goal, MOTE_ORDER_DONE, MOTE_CROWD_MAX_GOALS - 1,
+                           "an arrival");
+    }
+    serializer_end_run(stream, start, count);
+}
+
+void mote_serialize_crowd(serializer *stream, mote_crowd *crowd) {
     crowd_solver *solver = crowd->solver;
-    serialize_setup(stream, crowd);
     serialize_terrain(stream, &solver->map);
-    mote_serialize_crowd(stream, solver, serialize_goals(stream, &solver->plan));
+    mote_serialize_flag(stream, &crowd->has_goals);
+    mote_serialize_flag(stream, &solver->has_obstacles);
+    mote_serialize_crowd_solver(stream, solver, serialize_goals(stream, &solver->plan));
     serialize_agents(stream, crowd, serialize_orders(stream, &crowd->orders, &solver->map));
+}
+
+static void serialize_whole(serializer *stream, void *crowd) {
+    serialize_setup(stream, crowd);
+    mote_serialize_crowd(stream, crowd);
+    mote_serialize_arrivals(stream, crowd);
 }
 
 static snapshot_subject subject_of(const mote_crowd *crowd) {
@@ -205,16 +198,22 @@ static snapshot_subject subject_of(const mote_crowd *crowd) {
 }
 
 size_t mote_crowd_snapshot_size(const mote_crowd *crowd) {
+    if (crowd && crowd->sim)
+        return mote_sim_snapshot_size(crowd->sim);
     return crowd ? mote_snapshot_measure(subject_of(crowd), SERIALIZE_SIZE) : 0;
 }
 
 size_t mote_crowd_save(const mote_crowd *crowd, void *bytes, size_t room, mote_error *error) {
     if (!check_not_null(crowd, "crowd", error) || !check_not_null(bytes, "buffer", error))
         return 0;
+    if (crowd->sim)
+        return mote_sim_save(crowd->sim, bytes, room, error);
     return mote_snapshot_write(subject_of(crowd), bytes, room, error);
 }
 
 bool mote_crowd_restore(mote_crowd *crowd, const void *bytes, size_t size, mote_error *error) {
+    if (crowd && crowd->sim)
+        return mote_sim_restore(crowd->sim, bytes, size, error);
     if (!check_not_null(crowd, "crowd", error) || !check_not_null(bytes, "buffer", error) ||
         !mote_snapshot_check_frame(subject_of(crowd), bytes, size, error))
         return false;
@@ -223,6 +222,7 @@ bool mote_crowd_restore(mote_crowd *crowd, const void *bytes, size_t size, mote_
     bool is_valid = mote_snapshot_read(subject_of(crowd), SERIALIZE_CHECK, bytes, size, error);
     if (is_valid) {
         mote_snapshot_read(subject_of(crowd), SERIALIZE_RESTORE, bytes, size, NULL);
+        mote_crowd_resolve(crowd, 0, crowd->view.count);
         crowd->index.is_built = false;
         mote_crowd_update_view(crowd);
     }
@@ -231,6 +231,9 @@ bool mote_crowd_restore(mote_crowd *crowd, const void *bytes, size_t size, mote_
 }
 
 uint64_t mote_crowd_hash(const mote_crowd *crowd) {
+    if (crowd && crowd->sim)
+        return mote_sim_hash(crowd->sim);
+
     serializer stream = {.task = SERIALIZE_HASH};
     if (crowd)
         serialize_whole(&stream, (mote_crowd *)crowd);

@@ -8,10 +8,8 @@
 #include "solvers/crowd/motion/steering.h"
 #include "solvers/crowd/motion/walls.h"
 
-// Rows are sorted by position when agents have walked this far, if there are too many for the
-// cache.
+// Rows are sorted by position when agents have walked this far.
 #define RESORT_DISTANCE 6 // cells
-#define MIN_SORTED_AGENTS 32768
 
 // With contacts, the share of the tightest packing of discs that a crowd may reach. Beyond it they
 // would lock together.
@@ -124,7 +122,7 @@ bool mote_crowd_solver_grow(crowd_solver *solver, int capacity) {
     solver->desc.capacity = capacity;
     solver->arrival_count = 0;
 
-    bool has_grown = capacity <= MAX_AGENTS && allocate_rows(solver, capacity);
+    bool has_grown = allocate_rows(solver, capacity);
     mote_arena_release(has_grown ? &before.row_memory : &solver->row_memory);
     if (!has_grown)
         *solver = before;
@@ -306,7 +304,7 @@ void mote_crowd_solver_step(crowd_solver *solver, const agent_columns *agents, f
         mote_pressure_solve(&solver->press, mote_crowd_solver_tune(solver));
 
         if (agents->order)
-            solver->guide(solver->owner, now->seconds);
+            solver->guide(solver->owner, agents, now->seconds);
         solver->tally.epoch = now->clock / CENSUS_SUBSTEPS * 0x9e3779b9u;
         if (solver->tally.is_taken)
             mote_census_take(solver->context, &solver->tally, &solver->map, agents,

@@ -1,5 +1,4 @@
-// The crowd solver, over columns that it does not own. mote_crowd and a scene's `crowd:` both use
-// it.
+// The crowd solver, over columns that it does not own.
 #pragma once
 
 #include "base/error.h"
@@ -11,6 +10,7 @@
 #define MAX_AGENTS 200000000
 #define MAX_CONGESTION 16
 #define CHUNK_AGENTS 4096
+#define MIN_SORTED_AGENTS 32768 // fewer fit in the cache in any order
 
 // The lowest density limit, per cell. Below this, one agent covers so many cells that the blur
 // takes hundreds of passes.
@@ -67,7 +67,7 @@ typedef struct crowd_solver {
     float *contact_vx, *contact_vy; // by row, in m/s
 
     // If set, called before each substep to update the agents' wishes.
-    void (*guide)(void *owner, float seconds);
+    void (*guide)(void *owner, const agent_columns *agents, float seconds);
     void *owner;
 
     substep_state now;

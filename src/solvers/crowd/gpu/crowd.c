@@ -50,7 +50,7 @@ typedef struct gpu_crowd {
     // The uniforms of crowd.glsl, in the same order.
     struct {
         gpu_array rows, P[3], vel[3];
-        gpu_array speed, leaving, arrived, masses, groups, scales;
+        gpu_array speed, leaving, arrived, masses, groups, scales, knockbacks;
 
         int width, height, stride, origin, grid_size, group_count;
         float cell_size, per_cell;
@@ -85,7 +85,7 @@ static const gpu_binding bindings[] = {GPU_BIND(gpu_crowd, in, P),
                                        {0}};
 
 static crowd_solver *host_solver(const gpu_solver_call *call) {
-    return ((crowd_state *)call->host_state)->crowd;
+    return ((crowd_state *)call->host_state)->crowd->solver;
 }
 
 static gpu_array column_of(const gpu_solver_call *call, int column) {
@@ -138,12 +138,18 @@ static void add_contacts(gpu_crowd *self, gpu_heap *heap, int capacity) {
 static bool create(void *state, const gpu_solver_call *call) {
     gpu_crowd *self = state;
     const crowd_state *host = call->host_state;
-    crowd_solver *crowd = host->crowd;
+    crowd_solver *crowd = host->crowd->solver;
     gpu_heap *heap = call->heap;
 
-    self->in.arrived = column_of(call, host->arrived_column);
-    self->in.masses = column_of(call, host->mass_column);
-    self->in.groups = column_of(call, host->group_column);
+    if (host->lent[COLUMN_OWN_RADIUS] != NO_COLUMN)
+        return FAIL_AT(heap->memory->error, call->solver->where,
+                       "on a GPU, agents take their radius from their group; remove "
+                       "`agent_radius`, or run this scene on the CPU");
+
+    self->in.arrived = column_of(call, host->lent[COLUMN_ARRIVED]);
+    self->in.knockbacks = column_of(call, host->lent[COLUMN_KNOCKBACK]);
+    self->in.masses = column_of(call, host->lent[COLUMN_MASS]);
+    self->in.groups = column_of(call, host->lent[COLUMN_GROUP]);
     self->in.scales = column_of(call, host->scale_column);
     self->in.now = mote_gpu_atomic_array(heap, sizeof(crowd_progress) / 4, NULL);
     mote_gpu_keep(call->device, self->in.now, sizeof(crowd_progress) / 4);

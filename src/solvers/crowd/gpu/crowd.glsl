@@ -2,10 +2,10 @@
 // give the reasons. solvers/crowd/gpu/definitions.c defines the constants, including NOW_*: the
 // word offsets of the fields of crowd_progress in solvers/crowd/gpu/crowd.h.
 
-// The agents. `masses` and `groups` may be NO_ARRAY.
+// The agents. `masses`, `groups` and `knockbacks` may be NO_ARRAY.
 uniform uint rows;
 uniform uvec3 P, vel;
-uniform uint speeds, leaving, arrived, masses, groups, scales;
+uniform uint speeds, leaving, arrived, masses, groups, scales, knockbacks;
 
 // As in solvers/crowd/navigation/nav_grid.h.
 uniform int width, height, stride, origin, grid_size, group_count;

@@ -80,10 +80,16 @@ void plan_pieces(inout agent a, float fastest) {
     a.seconds = whole / float(a.pieces);
     a.gain = steering_gain(steering_limit(speed), speed, a.seconds);
     a.most = steering_limit(speed) * a.seconds;
-    if (length(a.velocity) > a.top_speed * 1.01) {
-        a.gain = 1.0;
-        a.most = (acceleration > 0.0 ? acceleration : KNOCK_BRAKING) * a.seconds;
+
+    float braking = acceleration > 0.0 ? acceleration : KNOCK_BRAKING;
+    float share = float(length(a.velocity) > a.top_speed * 1.01);
+    if (knockbacks != NO_ARRAY) {
+        float left = clamp_nan(load_float(knockbacks, a.row), 0.0, braking * LONGEST_REEL);
+        store_float(knockbacks, a.row, max(left - braking * whole, 0.0));
+        share = max(share, min(ratio(left, braking * whole), 1.0));
     }
+    a.gain = BLEND(a.gain, 1.0, share);
+    a.most = BLEND(a.most, braking * a.seconds, share);
 }
 
 bool is_to_rest(agent a) {

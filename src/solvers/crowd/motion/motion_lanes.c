@@ -177,17 +177,18 @@ FORCE_INLINE vint is_thrown(vfloat moving, vfloat top_speed) {
 
 // An agent is off balance after a push, or while it is faster than it can walk.
 static void reel(block *b) {
-    float *reeling = b->solver->now.agents.reeling;
-    vfloat step = vf_set(b->solver->now.seconds);
+    float *knockback = b->solver->now.agents.knockback;
     vfloat braking = vf_set(knock_braking(&b->solver->desc));
+    vfloat loss = vf_mul(braking, vf_set(b->solver->now.seconds));
+    vfloat most = vf_mul(braking, vf_set(LONGEST_REEL));
 
     EACH_VECTOR(i, b) {
         vfloat moving = vp_length(vp_load(b->vx, b->vy, i));
         vfloat share = vf_keep(is_thrown(moving, vf_load(b->top_speed + i)), vf_set(1));
-        if (reeling) {
-            vfloat left = vf_load(reeling + b->first + i);
-            vf_store(reeling + b->first + i, vf_max(vf_sub(left, step), vf_set(0)));
-            share = vf_max(share, vf_min(vf_div(left, step), vf_set(1)));
+        if (knockback) {
+            vfloat left = vf_clamp(vf_load(knockback + b->first + i), vf_set(0), most);
+            vf_store(knockback + b->first + i, vf_max(vf_sub(left, loss), vf_set(0)));
+            share = vf_max(share, vf_min(vf_ratio(left, loss), vf_set(1)));
         }
 
         vfloat limit = vf_mul(braking, vf_load(b->seconds + i));
@@ -226,7 +227,7 @@ static void plan_pieces(block *b) {
         vf_store(b->limit + i, vf_mul(limit, seconds));
     }
 
-    if (vi_any(thrown) || solver->now.agents.reeling)
+    if (vi_any(thrown) || solver->now.agents.knockback)
         reel(b);
 }
 

@@ -160,6 +160,24 @@ void mote_nav_grid_set_cost(nav_grid *map, cell_box box, float cost) {
     update(map, box);
 }
 
+// Walls and links follow from each cost, so only the stretch that differs is updated.
+void mote_nav_grid_set_row(nav_grid *map, int row, const void *costs) {
+    cell_box changed = {map->width, row, 0, row + 1};
+    for (int column = 0; column < map->width; column++) {
+        float cost = 1;
+        if (costs)
+            memcpy(&cost, (const char *)costs + column * sizeof cost, sizeof cost);
+        if (bits_of_float(cost) == bits_of_float(map->costs[cell_index(map, column, row)]))
+            continue;
+
+        put_cost(map, column, row, cost);
+        changed.left = MIN(changed.left, column);
+        changed.right = column + 1;
+    }
+    if (changed.left < changed.right)
+        update(map, changed);
+}
+
 // Searches square rings outward, until no further ring can hold a nearer cell.
 mote_vec2 mote_nav_grid_nearest_free(const nav_grid *map, int group, mote_vec2 point) {
     const uint32_t *words = group_words(map, group);

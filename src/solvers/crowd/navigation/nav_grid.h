@@ -113,6 +113,9 @@ bool mote_nav_grid_init(nav_grid *map, const mote_crowd_desc *desc, arena *memor
 // `box` is on the map.
 void mote_nav_grid_set_cost(nav_grid *map, cell_box box, float cost);
 
+// Gives a row its costs, from floats that need not be aligned, or with NULL makes it open ground.
+void mote_nav_grid_set_row(nav_grid *map, int row, const void *costs);
+
 // The nearest position, in metres, that is well inside a free cell. The group must have one.
 mote_vec2 mote_nav_grid_nearest_free(const nav_grid *map, int group, mote_vec2 point);
 

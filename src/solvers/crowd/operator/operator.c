@@ -1,7 +1,5 @@
-// Runs the crowd solver over a system's columns.
+// Runs a crowd over a system's columns, with the terrain and the goals that its scene gives it.
 #include "solvers/crowd/operator/operator.h"
-
-#include "solvers/crowd/serialize.h"
 
 static const solver_binding bindings[] = {
     BIND(crowd_state, speed, SOLVER_PER_POINT),    BIND(crowd_state, max_density, SOLVER_VALUE),
@@ -9,58 +7,43 @@ static const solver_binding bindings[] = {
     BIND(crowd_state, P, SOLVER_WRITES),           BIND(crowd_state, vel, SOLVER_WRITES),
     BIND(crowd_state, leaving, SOLVER_RESULT),     {0}};
 
-static void *column_or_null(const solver_points *points, int column) {
-    return column == NO_COLUMN ? NULL : points->columns[column];
-}
-
-static agent_columns agents_of(const crowd_state *self, const solver_points *points) {
-    return (agent_columns){.count = points->count,
-                           .x = points->columns[COLUMN_P],
-                           .y = points->columns[COLUMN_P + 1],
-                           .vx = points->columns[COLUMN_VEL],
-                           .vy = points->columns[COLUMN_VEL + 1],
-                           .arrived = points->columns[self->arrived_column],
-                           .mass = column_or_null(points, self->mass_column),
-                           .group = column_or_null(points, self->group_column)};
-}
-
-static float word_at(const crowd_state *self, int index) {
+static float program_word(const crowd_state *self, int index) {
     return *(const float *)self->words[index];
 }
 
-// Later patches lie over earlier ones, so every patch after one that changed is applied again.
-static void apply_patch(crowd_state *self, const crowd_setup *setup, int index, float cost,
-                        bool *changed) {
+void mote_apply_patch(crowd_state *self, const crowd_setup *setup, int index, float cost,
+                      bool *changed) {
     *changed |= cost != self->patch_costs[index];
     self->patch_costs[index] = cost;
     if (*changed)
-        mote_nav_grid_set_cost(&self->crowd->map, setup->patches.items[index], cost);
+        mote_nav_grid_set_cost(&self->crowd->solver->map, setup->patches.items[index], cost);
 }
 
 static void update_patches(crowd_state *self, const crowd_setup *setup) {
     bool changed = false;
     for (int i = 0; i < setup->patches.count; i++) {
-        float word = word_at(self, i);
-        apply_patch(self, setup, i, word >= 1 ? MIN(word, MOTE_MAP_MAX_COST) : 0, &changed);
+        float word = program_word(self, i);
+        mote_apply_patch(self, setup, i, word >= 1 ? MIN(word, MOTE_MAP_MAX_COST) : 0, &changed);
     }
     if (changed)
-        mark_all_stale(&self->crowd->plan);
+        mote_crowd_outdate_routes(self->crowd);
 }
 
 static mote_goal goal_now(const crowd_state *self, const crowd_setup *setup, int index) {
     int first = setup->patches.count + GOAL_WORDS * index;
     mote_goal goal = setup->goals.items[index];
-    goal.position = (mote_vec2){word_at(self, first + GOAL_X), word_at(self, first + GOAL_Y)};
-    goal.radius = mote_clamp(word_at(self, first + GOAL_RADIUS), 0, 1e9f);
+    goal.position =
+        (mote_vec2){program_word(self, first + GOAL_X), program_word(self, first + GOAL_Y)};
+    goal.radius = mote_clamp(program_word(self, first + GOAL_RADIUS), 0, 1e9f);
     return goal;
 }
 
 // A run cannot fail, so a goal that leaves the map is clamped to its edge.
 static void update_goals(crowd_state *self, const solver_call *call) {
     const crowd_setup *setup = call->setup;
-    const nav_grid *map = &self->crowd->map;
+    const nav_grid *map = &self->crowd->solver->map;
 
-    for (int i = 0; i < setup->goals.count; i++) {
+    for (int i = 0; i < setup->goals.count && !self->crowd->has_goals; i++) {
         mote_goal goal = goal_now(self, setup, i);
         mote_error fault;
         if (!self->warned_of_goal && !call->is_quiet &&
@@ -71,7 +54,7 @@ static void update_goals(crowd_state *self, const solver_call *call) {
 
         goal.position.x = mote_clamp(goal.position.x, 0, (float)map->width * map->cell);
         goal.position.y = mote_clamp(goal.position.y, 0, (float)map->height * map->cell);
-        mote_planner_set_goal(&self->crowd->plan, i, &goal);
+        mote_planner_set_goal(&self->crowd->solver->plan, i, &goal);
     }
 }
 
@@ -91,7 +74,7 @@ static void evaluate(crowd_state *self, const solver_call *call, int count) {
 }
 
 static void update(crowd_state *self, const solver_call *call) {
-    mote_crowd_desc *desc = &self->crowd->desc;
+    mote_crowd_desc *desc = &self->crowd->solver->desc;
     desc->max_density = MAX(self->max_density, MIN_AGENTS_PER_CELL / (desc->cell * desc->cell));
     desc->acceleration = self->acceleration;
     desc->congestion = self->congestion;
@@ -115,6 +98,31 @@ static bool make_words(crowd_state *self, const crowd_setup *setup, arena *memor
     return true;
 }
 
+static void lend_columns(crowd_state *self, const solver_call *call) {
+    static const char *const names[LENT_COLUMNS] = {
+        "P.x",  "P.y",   "vel.x", "vel.y",          "arrived",
+        "mass", "group", "team",  KNOCKBACK_COLUMN, "agent_radius"};
+
+    const particle_system *system = call->own.system;
+    const crowd_setup *setup = call->setup;
+    int *lent = self->lent;
+    for (int i = 0; i < LENT_COLUMNS; i++)
+        lent[i] = find_state_column(system, names[i]);
+    if (setup->desc.group_count == 1)
+        lent[COLUMN_GROUP] = NO_COLUMN;
+    if (lent[COLUMN_TEAM] != NO_COLUMN &&
+        system->info.column_types[lent[COLUMN_TEAM]] == SCALAR_FLOAT)
+        lent[COLUMN_TEAM] = NO_COLUMN;
+    self->scale_column = setup->has_sizes ? find_column(system, "pscale") : NO_COLUMN;
+
+    mote_crowd *crowd = self->crowd;
+    crowd->sim = call->sim;
+    crowd->system = call->state;
+    for (int i = 0; i < LENT_COLUMNS; i++)
+        crowd->borrowed |= (uint64_t)(lent[i] != NO_COLUMN) << i;
+    crowd->varied = crowd->borrowed;
+}
+
 static bool start(crowd_state *self, const solver_call *call, mote_error *error) {
     const crowd_setup *setup = call->setup;
     int first_agents = 0;
@@ -130,27 +138,25 @@ static bool start(crowd_state *self, const solver_call *call, mote_error *error)
 
     mote_crowd_desc desc = setup->desc;
     desc.capacity = call->own.capacity;
-    self->crowd = mote_crowd_solver_create(call->context, &desc, error);
+    self->crowd = mote_crowd_new(call->context, &desc, error);
     if (!self->crowd)
         return false;
 
-    self->crowd->is_quiet = call->is_quiet;
-    self->crowd->where = call->where;
-    mote_planner_set_goal_count(&self->crowd->plan, setup->goals.count);
+    self->crowd->solver->is_quiet = call->is_quiet;
+    self->crowd->solver->where = call->where;
+    mote_planner_set_goal_count(&self->crowd->solver->plan, setup->goals.count);
     update(self, call);
-    mote_planner_work(&self->crowd->plan, INT64_MAX);
-    return true;
+    mote_planner_work(&self->crowd->solver->plan, INT64_MAX);
+
+    // The radii that the solver reads are a column of the crowd's own.
+    lend_columns(self, call);
+    return self->lent[COLUMN_OWN_RADIUS] == NO_COLUMN ||
+           mote_crowd_open_for_system(self->crowd, error);
 }
 
 static bool create(void *state, const solver_call *call, arena *memory) {
     crowd_state *self = state;
     const crowd_setup *setup = call->setup;
-    const particle_system *system = call->own.system;
-    self->group_column = setup->desc.group_count > 1 ? find_column(system, "group") : NO_COLUMN;
-    self->scale_column = setup->has_sizes ? find_column(system, "pscale") : NO_COLUMN;
-    self->arrived_column = find_column(system, "arrived");
-    self->mass_column = find_column(system, "mass");
-
     mote_error fault;
     if (!make_words(self, setup, memory))
         return false;
@@ -163,11 +169,11 @@ static bool create(void *state, const solver_call *call, arena *memory) {
 }
 
 static bool grow(void *state, const solver_call *call) {
-    return mote_crowd_solver_grow(((crowd_state *)state)->crowd, call->own.capacity);
+    return mote_crowd_grow(((crowd_state *)state)->crowd, call->own.capacity);
 }
 
 static void destroy(void *state) {
-    mote_crowd_solver_destroy(((crowd_state *)state)->crowd);
+    mote_crowd_release(((crowd_state *)state)->crowd);
 }
 
 void mote_update_crowd(crowd_state *self, const solver_call *call) {
@@ -179,7 +185,7 @@ void mote_warn_of_group(crowd_state *self, const solver_call *call, int group) {
     if (!self->warned_of_group && !call->is_quiet)
         mote_warn(call->context, call->where,
                   "an agent's group is %d, which the crowd does not have; it counts as %d", group,
-                  group < 0 ? 0 : self->crowd->map.group_count - 1);
+                  group < 0 ? 0 : self->crowd->solver->map.group_count - 1);
     self->warned_of_group = true;
 }
 
@@ -195,65 +201,80 @@ static void apply_groups(crowd_state *self, const solver_call *call, const agent
     }
 }
 
+static void follow(void *state) {
+    crowd_state *self = state;
+    mote_crowd *crowd = self->crowd;
+    mote_crowd_follow(crowd, self->is_restored || self->row_moves != crowd->system->row_moves);
+    if (self->is_restored && crowd->handles)
+        mote_crowd_resolve(crowd, 0, crowd->view.count);
+    if (self->advances != crowd->system->advances)
+        crowd->view.arrival_count = 0;
+
+    self->row_moves = crowd->system->row_moves;
+    self->advances = crowd->system->advances;
+    self->is_restored = false;
+}
+
+// `leaving` would kill only if the scene has an exit, and the host may have set one.
+static void take_exits(crowd_state *self, const agent_columns *agents) {
+    const crowd_solver *solver = self->crowd->solver;
+    memset(self->leaving, 0, (size_t)agents->count * sizeof *self->leaving);
+    for (int i = 0; i < solver->arrival_count; i++) {
+        int row = solver->arrivals[i];
+        if (has_left(solver, agents->arrived[row]))
+            mote_kill_row(self->crowd->system, row);
+    }
+}
+
 static void run(void *state, const solver_call *call) {
     crowd_state *self = state;
     const crowd_setup *setup = call->setup;
-    crowd_solver *crowd = self->crowd;
+    mote_crowd *crowd = self->crowd;
     mote_update_crowd(self, call);
+    follow(self);
+    mote_crowd_refresh_radii(crowd);
 
-    agent_columns agents = agents_of(self, &call->own);
+    agent_columns agents = mote_crowd_columns(crowd);
     agents.speed = self->speed;
     if (agents.group || setup->own_speeds)
         apply_groups(self, call, &agents);
-    mote_crowd_solver_step(crowd, &agents, call->dt);
-    *call->relocated = crowd->relocated;
+    for (int row = 0; is_varied(crowd, COLUMN_OWN_SPEED) && row < agents.count; row++)
+        if (*float_at(crowd, COLUMN_OWN_SPEED, row) >= 0)
+            self->speed[row] = *float_at(crowd, COLUMN_OWN_SPEED, row);
 
-    memset(self->leaving, 0, (size_t)agents.count * sizeof *self->leaving);
-    for (int i = 0; i < crowd->arrival_count; i++)
-        self->leaving[crowd->arrivals[i]] = has_left(crowd, agents.arrived[crowd->arrivals[i]]);
+    mote_crowd_move(crowd, &agents, call->dt);
+    *call->relocated = crowd->solver->relocated;
+    take_exits(self, &agents);
 }
 
 static bool allows(const void *state, const solver_points *points, int row) {
     const crowd_state *self = state;
-    const nav_grid *map = &self->crowd->map;
-    agent_columns agents = agents_of(self, points);
+    const nav_grid *map = &self->crowd->solver->map;
+    int column = self->lent[COLUMN_GROUP];
+    agent_columns agents = {.x = points->columns[COLUMN_P],
+                            .y = points->columns[COLUMN_P + 1],
+                            .group = column == NO_COLUMN ? NULL : points->columns[column]};
     return is_free_for(map, group_of(&agents, row, map->group_count),
                        (mote_vec2){agents.x[row], agents.y[row]});
 }
 
 static void admit(void *state, const solver_call *call) {
     crowd_state *self = state;
-    crowd_solver *crowd = self->crowd;
-    agent_columns agents = agents_of(self, &call->own);
-    mote_crowd_solver_admit(crowd, &agents, call->first);
-    *call->relocated = crowd->relocated;
+    crowd_solver *solver = self->crowd->solver;
+    follow(self);
+    agent_columns agents = mote_crowd_columns(self->crowd);
+    mote_crowd_solver_admit(solver, &agents, call->first);
+    *call->relocated = solver->relocated;
 
-    float *scale = column_or_null(&call->own, self->scale_column);
+    float *scale = self->scale_column == NO_COLUMN ? NULL : call->own.columns[self->scale_column];
     for (int row = call->first; scale && row < agents.count; row++)
-        scale[row] *=
-            crowd->radii[group_of(&agents, row, crowd->map.group_count)] / crowd->radii[0];
+        scale[row] *= radius_of(solver, &agents, row) / solver->radii[0];
 }
 
 static const int32_t *order(void *state, const solver_points *points) {
-    crowd_state *self = state;
-    agent_columns agents = agents_of(self, points);
-    return mote_crowd_solver_order(self->crowd, &agents);
-}
-
-static void serialize(serializer *stream, void *state, const solver_call *call) {
-    crowd_state *self = state;
-    const crowd_setup *setup = call->setup;
-    mote_serialize_match(stream, (uint32_t)setup->patches.count, "the number of patches");
-
-    bool changed = false;
-    for (int i = 0; i < setup->patches.count; i++) {
-        uint32_t bits = bits_of_float(self->patch_costs[i]);
-        float cost = float_of_bits(mote_serialize_word(stream, &bits));
-        mote_serialize_require(stream, is_cost(cost), "a patch's cost");
-        if (serializer_restores(stream))
-            apply_patch(self, setup, i, cost, &changed);
-    }
-    mote_serialize_crowd(stream, self->crowd, setup->goals.count);
+    (void)points;
+    follow(state);
+    return mote_crowd_sort(((crowd_state *)state)->crowd);
 }
 
 static const char *const *int_attributes(const node *parameters) {
@@ -287,4 +308,5 @@ const solver_kind mote_crowd_kind = {.name = "crowd",
                                      .allows = allows,
                                      .admit = admit,
                                      .order = order,
-                                     .serialize = serialize};
+                                     .follow = follow,
+                                     .serialize = mote_serialize_crowd_state};

@@ -3,7 +3,8 @@
 
 #include "effect/plan.h"
 #include "effect/solver.h"
-#include "solvers/crowd/solver.h"
+#include "sim/sim.h"
+#include "solvers/crowd/crowd.h"
 
 typedef enum crowd_overlay {
     OVERLAY_DENSITY,
@@ -24,7 +25,7 @@ enum {
 typedef struct crowd_setup {
     mote_crowd_desc desc; // lists its groups; those with no speed of their own have 0
     uint32_t own_speeds;  // a bit for each group
-    bool has_sizes;       // the groups' radii differ, and pscale shows it
+    bool has_sizes;       // the agents' radii differ, and pscale shows it
     bool overlays[OVERLAY_COUNT];
 
     // No agent's `speed` is above the greatest of these inputs. An expression has none.
@@ -36,16 +37,25 @@ typedef struct crowd_setup {
     const effect_program *program; // stores word k to column k; NULL if there are none
 } crowd_setup;
 
+// A system may lend its crowd these first columns.
+#define LENT_COLUMNS (COLUMN_OWN_RADIUS + 1)
+
 typedef struct crowd_state {
     float *speed;
     float max_density, acceleration, congestion;
     float *P[3], *vel[3];
     float *leaving;
 
-    crowd_solver *crowd;
+    mote_crowd *crowd;
+    int lent[LENT_COLUMNS]; // the system's column for each, or NO_COLUMN
+    int scale_column;
+
+    // As they were when the crowd last followed its system.
+    uint32_t row_moves, advances;
+    bool is_restored; // since then
+
     void **words;       // a column of one row for each
     float *patch_costs; // as the map has them now
-    int group_column, arrived_column, mass_column, scale_column;
     bool warned_of_goal, warned_of_group;
 } crowd_state;
 
@@ -55,6 +65,11 @@ static inline const solver_instance *crowd_of(const particle_system *system) {
         if (same_text(system->solvers.items[i]->kind->name, "crowd"))
             return system->solvers.items[i];
     return NULL;
+}
+
+// The system must have a crowd.
+static inline crowd_state *crowd_state_of(const system_state *state) {
+    return (void *)state->solvers[crowd_of(state->system)->index].data;
 }
 
 // The state of the parser of a `crowd:`.
@@ -71,6 +86,14 @@ typedef struct crowd_reader {
 // Brings the crowd's numbers, patches and goals up to the call's time.
 MOTE_PRIVATE_API void mote_update_crowd(crowd_state *self, const solver_call *call);
 MOTE_PRIVATE_API void mote_warn_of_group(crowd_state *self, const solver_call *call, int group);
+
+// Later patches lie over earlier ones, so every patch after one that `changed` is applied again.
+void mote_apply_patch(crowd_state *self, const crowd_setup *setup, int index, float cost,
+                      bool *changed);
+
+// snapshot.c
+
+void mote_serialize_crowd_state(serializer *stream, void *state, const solver_call *call);
 
 // parse.c
 

@@ -60,7 +60,15 @@ static bool read_groups(crowd_reader *reader, const node *list) {
         setup->has_sizes |= groups[i].radius != groups[0].radius && groups[0].radius > 0;
     }
 
-    reader->plan->attributes.items[ATTRIBUTE_PSCALE].is_stored |= setup->has_sizes;
+    system_plan *plan = reader->plan;
+    if (mote_find_attribute(plan, "agent_radius") >= 0) {
+        setup->has_sizes |= groups && groups[0].radius > 0;
+        if (mote_require_attribute(plan, "agent_radius", vector_type(SCALAR_FLOAT, 1),
+                                   reader->op->where) < 0)
+            return false;
+    }
+
+    plan->attributes.items[ATTRIBUTE_PSCALE].is_stored |= setup->has_sizes;
     setup->desc.groups = groups;
     setup->desc.group_count = count;
     return groups != NULL;

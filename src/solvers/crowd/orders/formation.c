@@ -118,7 +118,7 @@ static mote_vec2 clear_place(const mote_crowd *crowd, const agent_columns *agent
     const nav_grid *map = &crowd->solver->map;
     vmap measures = vmap_of(map);
     vlocation spot = locate(&measures, (vpoint){place.x, place.y});
-    vpoint ease = clear_of_walls(spot.within, group_words(map, crowd->view.groups[row])[spot.cell],
+    vpoint ease = clear_of_walls(spot.within, group_words(map, group_at(crowd, row))[spot.cell],
                                  skin_of(crowd->solver, agents, row));
     return mote_vec2_add_scaled(place, (mote_vec2){ease.x, ease.y}, map->cell);
 }

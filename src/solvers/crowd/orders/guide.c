@@ -28,6 +28,7 @@ typedef struct walker {
     mote_vec2 position;
     vlocation spot;
     uint32_t word, duty;
+    float full_speed;
     float speed; // on this terrain
     bool is_cut_off;
 } walker;
@@ -45,7 +46,7 @@ static bool sees(const walker *w, mote_vec2 point, float highest_cost) {
 
 static void look(walker *w, mote_vec2 aim) {
     const crowd_solver *solver = w->crowd->solver;
-    uint32_t turn = solver->now.clock + slot_of(w->crowd->handles[w->row]);
+    uint32_t turn = solver->now.clock + (uint32_t)w->crowd->handles[w->row];
     bool may_be_blocked = w->duty & DUTY_STRAIGHT && w->word & WALLS_AROUND;
     if (w->duty & DUTY_LOOKED && turn % (may_be_blocked ? 2 : LOOK_SUBSTEPS) != 0)
         return;
@@ -87,7 +88,7 @@ static mote_vec2 follow_route(walker *w, mote_vec2 end) {
 // The speed from which the agent can still stop within `left` metres.
 static float arriving_speed(const walker *w, float left, mote_vec2 way) {
     const crowd_solver *solver = w->crowd->solver;
-    float speed = MAX(*float_at(w->crowd, COLUMN_SPEED, w->row), solver->now.speed);
+    float speed = MAX(w->full_speed, solver->now.speed);
     float toward = MAX(mote_vec2_dot(pair_at(w->crowd, COLUMN_VX, w->row), way), 0);
     left -= stopping_distance(steering_limit(&solver->desc, speed), speed, toward);
     return mote_clamp(left * MIN(HOMING_RATE, 0.5f / solver->now.seconds), 0, w->speed);
@@ -105,8 +106,7 @@ static bool wait_if_stuck(const walker *w, float seconds) {
 
 static void arrive(walker *w, uint32_t duty) {
     mote_crowd *crowd = w->crowd;
-    crowd->arrivals[crowd->view.arrival_count++] =
-        (mote_arrival){crowd->handles[w->row], MOTE_ORDER_DONE};
+    list_arrival(crowd, w->row, MOTE_ORDER_DONE);
     put_word(crowd, COLUMN_ORDER, w->row, HOLDING_ORDER);
     put_word(crowd, COLUMN_LEG, w->row, 0);
     w->duty = (w->duty & ~(uint32_t)DUTY_MARCHING) | duty;
@@ -177,27 +177,28 @@ static mote_vec2 walk(walker *w, float seconds) {
     return mote_vec2_scale(way, left < AT_REST * cell ? 0 : arriving_speed(w, left, way));
 }
 
-static void guide_all(mote_crowd *crowd, float seconds) {
+static void guide_all(mote_crowd *crowd, const agent_columns *agents, float seconds) {
     const nav_grid *map = &crowd->solver->map;
     order_book *book = &crowd->orders;
-    agent_columns agents = mote_crowd_columns(crowd);
     vmap measures = vmap_of(map);
     book->is_planning = false;
 
-    for (int row = 0; row < agents.count; row++) {
+    for (int row = 0; row < agents->count; row++) {
         book->route_keys[row] = 0;
-        if (!agents.order[row])
+        if (!agents->order[row])
             continue;
 
         walker w = {crowd,
-                    &agents,
+                    agents,
                     row,
-                    crowd->view.groups[row],
+                    group_at(crowd, row),
                     pair_at(crowd, COLUMN_X, row),
                     .duty = *word_at(crowd, COLUMN_DUTY, row)};
         w.spot = locate(&measures, (vpoint){w.position.x, w.position.y});
         w.word = group_words(map, w.group)[w.spot.cell];
-        w.speed = load_speed(float_at(crowd, COLUMN_SPEED, row)) / MAX(map->costs[w.spot.cell], 1);
+        w.full_speed =
+            agents->speed ? load_speed(agents->speed + row) : crowd->solver->speeds[w.group];
+        w.speed = w.full_speed / MAX(map->costs[w.spot.cell], 1);
 
         mote_vec2 wish = {0, 0};
         book->remaining[row] = 0;
@@ -261,9 +262,9 @@ static bool build_next_route(mote_crowd *crowd) {
     return is_built;
 }
 
-void mote_guide_agents(void *owner, float seconds) {
+void mote_guide_agents(void *owner, const agent_columns *agents, float seconds) {
     mote_crowd *crowd = owner;
-    guide_all(crowd, seconds);
+    guide_all(crowd, agents, seconds);
     while (crowd->orders.is_planning && build_next_route(crowd))
         ;
 

@@ -2,21 +2,28 @@
 #include "base/simd/float_mode.h"
 #include "solvers/crowd/crowd.h"
 
-#define LEGS_PER_AGENT 4
-
 bool mote_orders_init(mote_crowd *crowd, arena *memory) {
     crowd_solver *solver = crowd->solver;
     order_book *book = &crowd->orders;
-    int rows = ROUND_UP(solver->desc.capacity, MAX_LANES);
     book->serial = HOLDING_ORDER;
-    book->leg_capacity = LEGS_PER_AGENT * (rows + MOTE_ORDER_MAX_WAYPOINTS);
     solver->guide = mote_guide_agents;
     solver->owner = crowd;
 
-    return (book->cache =
-                mote_route_cache_create(&solver->map, (size_t)solver->desc.route_memory, memory)) &&
-           mote_route_search_init(&book->search, &solver->map, memory) &&
-           (book->legs = RESERVE_ARRAY(memory, order_leg, book->leg_capacity)) &&
+    return mote_route_search_init(&book->search, &solver->map, memory) &&
+           (book->cache =
+                mote_route_cache_create(&solver->map, (size_t)solver->desc.route_memory, memory));
+}
+
+void mote_orders_clear(order_book *book) {
+    book->serial = HOLDING_ORDER;
+    book->leg_count = book->live_legs = book->credit = 0;
+    book->is_planning = false;
+    mote_route_cache_clear(book->cache);
+}
+
+bool mote_orders_make_rows(order_book *book, int rows, arena *memory) {
+    book->leg_capacity = legs_for(rows);
+    return (book->legs = RESERVE_ARRAY(memory, order_leg, book->leg_capacity)) &&
            (book->numbers = RESERVE_ARRAY(memory, int32_t, book->leg_capacity)) &&
            (book->wish_x = NEW_ARRAY(memory, float, rows)) &&
            (book->wish_y = NEW_ARRAY(memory, float, rows)) &&
@@ -131,15 +138,16 @@ static int enlist(mote_crowd *crowd, const mote_agent *agents, int count) {
 static void march(mote_crowd *crowd, int count, const mote_order *order) {
     const nav_grid *map = &crowd->solver->map;
     order_book *book = &crowd->orders;
-    int group = crowd->view.groups[book->members[0].row];
+    int group = group_at(crowd, book->members[0].row);
     float largest = 0;
     for (int i = 0; i < count; i++) {
         int row = book->members[i].row;
         put_word(crowd, COLUMN_DUTY, row, DUTY_MARCHING);
         put_word(crowd, COLUMN_LEG, row, (uint32_t)book->leg_count);
+        mote_crowd_resolve(crowd, row, row + 1);
         largest = MAX(largest, crowd->view.radii[row]);
-        if (map->groups[crowd->view.groups[row]].growth > map->groups[group].growth)
-            group = crowd->view.groups[row];
+        if (map->groups[group_at(crowd, row)].growth > map->groups[group].growth)
+            group = group_at(crowd, row);
     }
 
     order_leg *legs = book->legs + book->leg_count;
@@ -169,6 +177,7 @@ bool mote_crowd_order(mote_crowd *crowd, const mote_agent *agents, int count,
         return false;
 
     float_mode host_mode = float_mode_enter();
+    crowd->is_edited = true;
     int members = enlist(crowd, agents, count);
     for (int i = 0; i < members; i++) {
         int row = crowd->orders.members[i].row;

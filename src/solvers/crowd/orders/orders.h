@@ -1,6 +1,7 @@
 // What a crowd keeps for its orders, besides the columns of each agent.
 #pragma once
 
+#include "solvers/crowd/agents.h"
 #include "solvers/crowd/orders/search.h"
 
 #define HOLDING_ORDER 1 // of all agents who keep a place; each other order has a higher number
@@ -49,7 +50,18 @@ typedef struct order_book {
 
 // orders.c
 
+#define LEGS_PER_AGENT 4
+
+static inline int legs_for(int rows) {
+    return LEGS_PER_AGENT * (rows + MOTE_ORDER_MAX_WAYPOINTS);
+}
+
+// The first allocates what follows the size of the map, and the second what follows the capacity.
 bool mote_orders_init(mote_crowd *crowd, arena *memory);
+bool mote_orders_make_rows(order_book *book, int rows, arena *memory);
+
+// Forgets all orders and their routes.
+void mote_orders_clear(order_book *book);
 
 // formation.c
 
@@ -62,4 +74,4 @@ float mote_form_up(mote_crowd *crowd, int count, mote_vec2 centre, float spacing
 
 // Sets every ordered agent's wish for a substep, and then builds routes while there is credit. With
 // 0 seconds, it only builds.
-void mote_guide_agents(void *owner, float seconds);
+void mote_guide_agents(void *owner, const agent_columns *agents, float seconds);

@@ -45,6 +45,11 @@ static void fill_table(route_cache *cache) {
             *entry_of(cache, cache->routes[i].key) = (uint16_t)(i + 1);
 }
 
+void mote_route_cache_clear(route_cache *cache) {
+    cache->count = 0;
+    fill_table(cache);
+}
+
 void mote_route_cache_tidy(route_cache *cache, uint32_t clock) {
     int count = cache->count;
     cache->count = 0;

@@ -52,6 +52,8 @@ cached_route *mote_route_cache_find(route_cache *cache, int32_t key);
 // longest ago, but returns NULL rather than take one from a newer order that is using it.
 cached_route *mote_route_cache_add(route_cache *cache, cached_route wanted);
 
+void mote_route_cache_clear(route_cache *cache);
+
 // Drops the routes that have gone unused for long, and closes the gaps.
 void mote_route_cache_tidy(route_cache *cache, uint32_t clock);
 
