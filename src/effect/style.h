@@ -37,6 +37,7 @@ typedef enum style_kind {
     STYLE_RIBBONS,
     STYLE_VOLUME,
     STYLE_MESHES,
+    STYLE_LIQUID,
 } style_kind;
 
 typedef enum card_shape {
@@ -101,6 +102,10 @@ typedef struct point_style {
     float taper;   // the share of a ribbon's width that its tail loses
     int head;      // the system of a ribbon's parents, or -1
     float shadow;  // multiplies a volume's optical depth toward the light
+
+    float clarity; // the thickness, in metres, at which a liquid has its colour
+    float ripples; // multiplies their height
+    float foam;    // multiplies a liquid's foam and spray
 
     model_shape model;
     mesh_geometry model_file;

@@ -48,12 +48,24 @@ void mote_restyle_drawing(mote_drawing *drawing, const mote_sim *sim) {
     copy_tone(drawing);
 }
 
+// Only mote's own renderers can make a liquid's surface, so a host gets discs that overlap.
+static void find_liquid(mote_drawing *drawing, bool is_for_host) {
+    for (int i = 0; i < drawing->settings.layers.count; i++) {
+        render_layer *layer = &drawing->settings.layers.items[i];
+        drawing->has_liquid |= is_liquid(layer) && !is_for_host;
+        if (is_liquid(layer) && is_for_host)
+            mote_liquid_to_sprites(layer);
+    }
+}
+
 static bool prepare(mote_drawing *drawing, const mote_sim *sim, const mote_drawing_desc *desc,
+                    bool is_for_host,
                     mote_error *error) {
     const render_settings *settings = &drawing->settings;
     if (!mote_choose_render_settings(&drawing->memory, sim, desc, &drawing->settings, error))
         return false;
 
+    find_liquid(drawing, is_for_host);
     drawing->frame =
         (mote_geometry){.camera = mote_rig_camera(settings, sim, mote_find_anchor(sim), 0),
                         .texture_stride = sizeof(mote_texture),
@@ -80,7 +92,7 @@ void mote_drawing_desc_init(mote_drawing_desc *desc, size_t size) {
     write_desc(desc, size, &default_desc);
 }
 
-mote_drawing *mote_drawing_create(const mote_sim *sim, const mote_drawing_desc *desc,
+static mote_drawing *create(const mote_sim *sim, const mote_drawing_desc *desc, bool is_for_host,
                                   mote_error *error) {
     mote_drawing_desc resolved = default_desc;
     if (!sim) {
@@ -99,7 +111,7 @@ mote_drawing *mote_drawing_create(const mote_sim *sim, const mote_drawing_desc *
     *drawing = (mote_drawing){.memory = memory, .effect = sim->effect};
 
     float_mode saved_mode = float_mode_enter();
-    bool ok = prepare(drawing, sim, &resolved, error);
+    bool ok = prepare(drawing, sim, &resolved, is_for_host, error);
     float_mode_leave(saved_mode);
 
     if (!ok) {
@@ -107,6 +119,16 @@ mote_drawing *mote_drawing_create(const mote_sim *sim, const mote_drawing_desc *
         return NULL;
     }
     return drawing;
+}
+
+mote_drawing *mote_drawing_create(const mote_sim *sim, const mote_drawing_desc *desc,
+                                  mote_error *error) {
+    return create(sim, desc, true, error);
+}
+
+mote_drawing *mote_create_own_drawing(const mote_sim *sim, const mote_drawing_desc *desc,
+                                      mote_error *error) {
+    return create(sim, desc, false, error);
 }
 
 void mote_drawing_destroy(mote_drawing *drawing) {

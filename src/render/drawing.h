@@ -12,6 +12,7 @@ struct mote_drawing {
     draw_list *draw_list;
     solids *opaque;
     mote_geometry frame;
+    bool has_liquid;
     frame_camera lens; // that `frame` was built for
 
     // The rows that it has room for in each system, and how often it has made room. A renderer
@@ -25,7 +26,7 @@ struct mote_drawing {
 // that matter is then kept apart, so that its colour does not depend on its opacity.
 static inline bool separates_matter(const mote_drawing *drawing) {
     return drawing->settings.tone.is_transparent &&
-           (drawing->draw_list->is_sorted || drawing->frame.solid_count > 0);
+           (drawing->draw_list->is_sorted || drawing->frame.solid_count > 0 || drawing->has_liquid);
 }
 
 // Says whether the next frame goes through the scene's tone curve. Grids' images undo only `film`.
@@ -45,6 +46,11 @@ static inline mote_drawing_desc drawing_desc_of(const mote_renderer_desc *desc) 
                                .systems = desc->systems,
                                .system_count = desc->system_count};
 }
+
+// As mote_drawing_create, for a renderer of mote's own. A host gets a liquid as sprites.
+MOTE_PRIVATE_API mote_drawing *mote_create_own_drawing(const mote_sim *sim,
+                                                       const mote_drawing_desc *desc,
+                                                       mote_error *error);
 
 // The first part of mote_drawing_update: its checks, room for the sim, and then the camera, the
 // lens and the light.

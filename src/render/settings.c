@@ -23,6 +23,8 @@
 // For metering, a streak with no width of its own is this many widths long.
 #define DEFAULT_STRETCH 8
 
+#define DISC_SPACINGS 1.5f // across each of the discs that stand in for a liquid
+
 // For each style: its automatic size relative to that of sprites, and the linear tint of particles
 // with no colour at all. The additive styles' tint has enough red and green to turn white where
 // particles are dense.
@@ -33,6 +35,7 @@ static const struct {
     [STYLE_SPRITES] = {1, {0.16f, 0.42f, 1.0f}}, [STYLE_STREAKS] = {1, {0.16f, 0.42f, 1.0f}},
     [STYLE_RIBBONS] = {2, {0.16f, 0.42f, 1.0f}}, [STYLE_VOLUME] = {14, {0.8f, 0.8f, 0.8f}},
     [STYLE_MESHES] = {2, {0.5f, 0.6f, 0.8f}},
+    [STYLE_LIQUID] = {2, {0.02f, 0.22f, 0.36f}},
 };
 
 // Additive light piles up without bound, so it is metered. Lit and alpha-blended styles show their
@@ -53,12 +56,23 @@ static void update_points(render_layer *layer, const mote_sim *sim, double time)
 
     bool is_colored = style->has_color || style->shape == SHAPE_FROM_FILE ||
                       sim->effect->systems[layer->system].looks.color[0] != NO_COLUMN;
-    float alpha = style->kind == STYLE_MESHES
+    float alpha = style->kind >= STYLE_MESHES
                       ? 1
                       : mote_clamp(style->color[3], 0, layer->limits_alpha ? 1 : BRIGHTEST);
     for (int k = 0; k < 3; k++)
         layer->tint[k] = (is_colored ? style->color[k] * alpha : defaults[style->kind].tint[k]) *
                          (style->gain * layer->gain);
+}
+
+void mote_liquid_to_sprites(render_layer *layer) {
+    point_style *style = layer->style;
+    if (!style->has_color)
+        memcpy(style->color, layer->tint, sizeof layer->tint);
+
+    style->kind = STYLE_SPRITES;
+    style->shape = SHAPE_DISC;
+    style->has_color = style->is_alpha = layer->limits_alpha = true;
+    layer->size *= layer->size_gain = DISC_SPACINGS;
 }
 
 static void update_grid(render_layer *layer, const mote_sim *sim, double time) {

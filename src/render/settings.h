@@ -25,6 +25,10 @@ typedef struct render_layer {
     float range[2], extinction, glow; // as in that style
 } render_layer;
 
+static inline bool is_liquid(const render_layer *layer) {
+    return layer->style && layer->style->kind == STYLE_LIQUID;
+}
+
 typedef struct render_settings {
     LIST(render_layer) layers;
     mote_camera camera; // in the middle of the run, before any orbit or following
@@ -47,6 +51,8 @@ void mote_update_render_settings(render_settings *settings, const mote_sim *sim,
 static inline const char *choice_at(const render_settings *settings, int index) {
     return index >= 0 && index < settings->choices.count ? settings->choices.items[index] : NULL;
 }
+
+void mote_liquid_to_sprites(render_layer *layer);
 
 bool mote_has_own_color(const mote_effect *effect, int system);
 

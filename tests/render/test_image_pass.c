@@ -21,7 +21,7 @@ static void check_pass(int threads, mote_simd simd, pass_blend blend, float kept
 
     const image_pass *pass = mote_image_pass_create(&memory, own.context, &sample_pass, blend);
     assert_string_equal(error.message, "");
-    mote_image_pass_run(&(image_job){pass, &target, &sample_values, {&ramp}, &box});
+    mote_image_pass_run(&(image_job){pass, &target, &sample_values, {&ramp}, .box = &box});
 
     for (int i = 0; i < 4 * PASS_WIDTH * PASS_HEIGHT; i++) {
         int x = i / 4 % PASS_WIDTH, y = i / 4 / PASS_WIDTH;

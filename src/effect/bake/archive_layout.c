@@ -128,7 +128,8 @@
     F(color, ARRAY) F(facing, INSIDE, facing_style) F(shape, NUMBER) \
     F(image, INSIDE, sprite_image) \
     F(frames, INSIDE, flipbook) F(seconds, NUMBER) F(taper, NUMBER) F(head, NUMBER) \
-    F(shadow, NUMBER) F(model, NUMBER) F(model_file, INSIDE, mesh_geometry) F(gain, NUMBER) \
+    F(shadow, NUMBER) F(clarity, NUMBER) F(ripples, NUMBER) F(foam, NUMBER) \
+    F(model, NUMBER) F(model_file, INSIDE, mesh_geometry) F(gain, NUMBER) \
     F(values, LIST, style_value)
 #define FACING(F) F(kind, NUMBER) F(direction, ARRAY) F(column, TEXT)
 #define FLIPBOOK(F) F(columns, NUMBER) F(rows, NUMBER) F(fps, NUMBER) F(shuffled, NUMBER)

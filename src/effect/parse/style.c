@@ -9,9 +9,9 @@
 
 // The kinds of points come in the order of style_kind.
 static const char *const kind_names[] = {"sprites", "streaks", "ribbons", "volume", "meshes",
-                                         "lines",   "surface", "image",   NULL};
+                                         "liquid", "lines",   "surface", "image",   NULL};
 enum {
-    DRAW_LINES = STYLE_MESHES + 1,
+    DRAW_LINES = STYLE_LIQUID + 1,
     DRAW_SURFACE,
     DRAW_IMAGE
 };
@@ -26,12 +26,16 @@ static const char *const kind_keys[][12] = {
     [STYLE_VOLUME] = {"size", "color", "gain", "shape", "texture", "frames", "fps", "shuffle",
                       "shadow"},
     [STYLE_MESHES] = {"size", "color", "gain", "shape", "file", "facing"},
+    [STYLE_LIQUID] = {"size", "color", "clarity", "ripples", "foam"},
 };
 
 static const style_key point_values[] = {
     {"size", offsetof(point_style, size), STYLE_NUMBER, FLT_MIN, FLT_MAX},
     {"width", offsetof(point_style, size), STYLE_NUMBER, FLT_MIN, FLT_MAX},
     {"color", offsetof(point_style, color), .type = STYLE_COLOR},
+    {"clarity", offsetof(point_style, clarity), STYLE_NUMBER, 1e-6, 1e6},
+    {"ripples", offsetof(point_style, ripples), STYLE_NUMBER, 0, 10},
+    {"foam", offsetof(point_style, foam), STYLE_NUMBER, 0, 100},
     {"seconds", offsetof(point_style, seconds), STYLE_NUMBER, 0, 1e6},
     {"taper", offsetof(point_style, taper), STYLE_NUMBER, 0, 1},
     {"shadow", offsetof(point_style, shadow), STYLE_NUMBER, 0, 1e6},
@@ -207,6 +211,15 @@ static bool find_heads(const system_plan *plan, source_location where, point_sty
     return check_type(plan, "parent", "uint", where);
 }
 
+// A solver's particles are twice their radius apart.
+static bool read_liquid(const system_plan *plan, source_location where, point_style *style) {
+    if (!style->has_size && plan->point_radius.bits != 0) {
+        style->has_size = true;
+        style->size = 2 * float_of_bits(plan->point_radius.bits);
+    }
+    return check_type(plan, "density", "float", where) && check_type(plan, "foam", "float", where);
+}
+
 static point_style default_style(const system_plan *plan, style_kind kind) {
     return (point_style){.kind = kind,
                          .position = layer_count(plan->system),
@@ -219,6 +232,9 @@ static point_style default_style(const system_plan *plan, style_kind kind) {
                          .seconds = 0.05f,
                          .taper = stores(plan, "life"),
                          .head = -1,
+                         .clarity = 0.7f,
+                         .ripples = 1,
+                         .foam = 1,
                          .shadow = 1,
                          .gain = 1};
 }
@@ -237,6 +253,7 @@ static bool read_points(system_plan *plan, style_kind kind, const node *name, co
            mote_node_float(mote_node_get(map, "gain"), 0, FLT_MAX, &style.gain, error) &&
            read_facing(plan, mote_node_get(map, "facing"), &style.facing) &&
            (kind != STYLE_RIBBONS || find_heads(plan, name->where, &style)) &&
+           (kind != STYLE_LIQUID || read_liquid(plan, name->where, &style)) &&
            (kind == STYLE_MESHES ? read_model(c, map, &style) : read_image(plan, map, &style)) &&
            PUSH(c->memory, plan->system->styles, style);
 }

@@ -69,7 +69,7 @@ static bool classify_layers(arena *memory, draw_list *list, const render_setting
 
     for (const render_layer *layer = settings->layers.items; layer < end; layer++) {
         const point_style *style = layer->style;
-        if (!style || style->kind == STYLE_MESHES)
+        if (!style || style->kind >= STYLE_MESHES)
             continue;
 
         bool is_dots = keeps_dots && !list->is_sorted && is_plain(style);

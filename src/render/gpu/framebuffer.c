@@ -94,6 +94,8 @@ static void make_targets(gl_framebuffer *framebuffer, const mote_gl_renderer *re
 
     for (int i = 0; i < FRAMEBUFFER_LEVELS; i++, width = width / 2 + 2, height = height / 2 + 2)
         framebuffer->levels[i] = mote_gpu_target(pool, width, height, renderer->light_format);
+    if (renderer->liquid)
+        mote_make_liquid_images(framebuffer, renderer);
     if (frame->dots_count > 0 && !pool->failed)
         make_atlas(framebuffer);
     if (framebuffer->atlas && !renderer->dot_shader)

@@ -73,6 +73,7 @@ static bool prepare(mote_gl_renderer *renderer, const mote_sim *sim, int width, 
     mote_prepare_dots(renderer);
     mote_prepare_cards(renderer);
     mote_prepare_solids(renderer);
+    mote_prepare_liquid(renderer);
     mote_prepare_map(renderer, sim);
     if (!pool->failed && is_on(renderer->gl, sim)) {
         renderer->info.reads_back = read_back_reason(renderer);
@@ -97,7 +98,7 @@ mote_gl_renderer *mote_gl_renderer_create(mote_gl *gl, const mote_sim *sim,
         return NULL;
 
     mote_drawing_desc wanted = drawing_desc_of(&resolved);
-    mote_drawing *drawing = mote_drawing_create(sim, &wanted, error);
+    mote_drawing *drawing = mote_create_own_drawing(sim, &wanted, error);
     mote_gl_renderer *renderer = drawing ? NEW(&drawing->memory, mote_gl_renderer) : NULL;
     if (!renderer) {
         if (drawing)
@@ -266,6 +267,7 @@ static bool draw_frame(mote_gl_renderer *renderer, const mote_sim *sim, const mo
     mote_gl_draw_map(renderer, sim);
     mote_gl_draw_dots(renderer, sim, is_on_device);
     mote_gl_draw_cards(renderer, is_on_device);
+    mote_gl_draw_liquid(renderer, sim, is_on_device);
     if (renderer->pool.failed || renderer->framebuffer->pool.failed)
         return false;
 

@@ -40,6 +40,8 @@ typedef struct gl_framebuffer {
     // If there are solids. Blur passes take turns with the two `solid_depths`, which are in metres.
     gpu_texture *samples, *sample_depths, *solid_depths[2];
 
+    struct gl_liquid_images *liquid;
+
     // The host's depth buffer, and that in metres once it has given one.
     gpu_texture *host_buffer, *host_depths;
     gpu_texture *sim_depths; // a sample of those, on its way to a sim's `collide_depth`
@@ -73,6 +75,7 @@ struct mote_gl_renderer {
     gpu_texture *sheets[GPU_MAX_TEXTURES]; // the cards' textures, but for grids'
     gpu_texture *grid_texels;
     struct gl_solid *solids;
+    struct gl_liquid *liquid;
     struct gl_map *maps;
 
     gpu_readback requests[MOTE_GL_MAX_REQUESTS]; // the oldest first
@@ -192,6 +195,14 @@ void mote_prepare_solids(mote_gl_renderer *renderer);
 
 // Adds their light and coverage to `target`, and sets `depths`.
 void mote_gl_draw_solids(mote_gl_renderer *renderer, const gpu_texture *target, bool is_on_device);
+
+// liquid.c
+
+void mote_prepare_liquid(mote_gl_renderer *renderer);
+void mote_make_liquid_images(gl_framebuffer *framebuffer, const mote_gl_renderer *renderer);
+
+// Comes after all else that is in the scene, and sets `depths`.
+void mote_gl_draw_liquid(mote_gl_renderer *renderer, const mote_sim *sim, bool is_on_device);
 
 // crowd_map.c
 

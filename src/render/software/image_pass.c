@@ -11,6 +11,7 @@ typedef struct pass_run {
     const image_pass *pass;
     planar_image images[PASS_MAX_IMAGES + 1];
     pixel_box box;
+    int stored_channels;
     pass_inputs inputs;
     vm_table tables[4 * (PASS_MAX_IMAGES + 1)];
     int offsets[PASS_MAX_TAPS][2];
@@ -92,7 +93,7 @@ static void run_span(const pass_run *run, const mote_context *alone, span_scratc
                                  .max_iterations = INT_MAX});
 
     const planar_image *target = &run->images[TARGET_IMAGE];
-    for (int channel = 0; channel < 4; channel++)
+    for (int channel = 0; channel < run->stored_channels; channel++)
         if (target->channels[channel])
             memcpy(planar_row(target, channel, y) + x, own->spans[channel], count * sizeof(float));
 }
@@ -124,6 +125,7 @@ static void bind_image(pass_run *run, int index, const planar_image *image) {
 void mote_image_pass_run(const image_job *job) {
     const image_pass *pass = job->pass;
     pass_run run = {pass, .box = {0, job->target->width - 1, 0, job->target->height - 1}};
+    run.stored_channels = job->keeps_alpha ? 3 : 4;
     if (job->box)
         run.box = (pixel_box){MAX(job->box->left, 0), MIN(job->box->right, run.box.right),
                               MAX(job->box->top, 0), MIN(job->box->bottom, run.box.bottom)};

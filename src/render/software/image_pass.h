@@ -42,6 +42,7 @@ typedef struct image_job {
     const void *arguments;
     const planar_image *images[PASS_MAX_IMAGES]; // one for each sampler; NULL reads as 0
     const pixel_box *box;                        // if not NULL, other pixels stay as they are
+    bool keeps_alpha; // the target's is read for blending, and not written
 } image_job;
 
 MOTE_PRIVATE_API void mote_image_pass_run(const image_job *job);

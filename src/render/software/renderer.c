@@ -7,6 +7,7 @@
 #include "render/point_set.h"
 #include "render/software/compositor.h"
 #include "render/software/crowd_map.h"
+#include "render/software/liquid.h"
 #include "render/software/mesh_pass.h"
 #include "render/software/sprites.h"
 #include "render/software/tone_map.h"
@@ -15,6 +16,8 @@
 typedef struct render_target {
     hdr_framebuffer framebuffer;
     sprite_pass *sprite_pass;
+    arena memory;
+    const liquid_images *liquid;
     uint8_t *pixels;
     mote_image image;
     float *linear; // NULL until passes are first asked for
@@ -25,6 +28,7 @@ struct mote_renderer {
     mote_drawing *drawing;
     compositor *compositor; // NULL if there are never any cards
     mesh_pass *opaque;      // NULL if there are no solids
+    liquid_renderer *liquid; // NULL if there is none
     render_target *picture;
     int resizes;          // the drawing's, when the passes last made room
     bool has_host_camera; // which is kept in drawing->frame.camera
@@ -37,6 +41,7 @@ static void destroy_target(const mote_context *context, render_target *picture) 
 
     mote_sprite_pass_destroy(picture->sprite_pass);
     mote_framebuffer_release(&picture->framebuffer);
+    mote_arena_release(&picture->memory);
     mote_release(context, picture->pixels);
     mote_release(context, picture->linear);
     mote_release(context, picture);
@@ -54,6 +59,11 @@ static bool init_target(const mote_renderer *renderer, int width, int height,
          !mote_reserve_scratch(context, mote_compositor_scratch_size(framebuffer))) ||
         (renderer->opaque && !mote_reserve_scratch(context, mote_mesh_pass_scratch_size(
                                                                 renderer->opaque, framebuffer))))
+        return false;
+
+    picture->memory = (arena){.context = context};
+    if (renderer->liquid && !(picture->liquid = mote_liquid_images_create(
+                                  &picture->memory, renderer->drawing, width, height)))
         return false;
 
     bool has_alpha = renderer->drawing->settings.tone.is_transparent;
@@ -98,18 +108,21 @@ static bool create_passes(mote_renderer *renderer) {
     float_mode saved_mode = float_mode_enter();
     if (has_cards)
         renderer->compositor = mote_compositor_create(&drawing->memory, drawing->draw_list);
-    if (drawing->frame.solid_count > 0)
+    bool has_depths = drawing->frame.solid_count > 0 || drawing->has_liquid;
+    if (drawing->has_liquid)
+        renderer->liquid = mote_liquid_create(drawing);
+    if (has_depths)
         renderer->opaque = mote_mesh_pass_create(&drawing->memory, drawing);
     float_mode_leave(saved_mode);
     return (renderer->compositor || !has_cards) &&
-           (renderer->opaque || drawing->frame.solid_count == 0) && make_room(renderer);
+           (renderer->opaque || !has_depths) && (renderer->liquid || !drawing->has_liquid) && make_room(renderer);
 }
 
 static mote_drawing *make_drawing(const mote_sim *sim, const mote_renderer_desc *desc,
                                   mote_error *error) {
     float_mode saved_mode = float_mode_enter();
     mote_drawing_desc wanted = drawing_desc_of(desc);
-    mote_drawing *drawing = mote_drawing_create(sim, &wanted, error);
+    mote_drawing *drawing = mote_create_own_drawing(sim, &wanted, error);
     float_mode_leave(saved_mode);
     return drawing;
 }
@@ -171,8 +184,18 @@ static void draw_dots(const mote_renderer *renderer, const mote_dots *dots, cons
     mote_draw_sprites(renderer->picture->sprite_pass, &renderer->drawing->lens.eye, &sprites);
 }
 
-static void draw_frame(const mote_renderer *renderer, const mote_geometry *frame,
-                       const mote_sim *sim) {
+static void draw_sprites(const void *user, const mote_sim *sim) {
+    const mote_renderer *renderer = user;
+    const mote_drawing *drawing = renderer->drawing;
+    const mote_geometry *frame = &drawing->frame;
+    for (int i = 0; i < frame->dots_count && !drawing->draw_list->is_sorted; i++)
+        draw_dots(renderer, &frame->dots[i], sim);
+    if (frame->card_count > 0)
+        mote_composite(renderer->compositor, &renderer->picture->framebuffer, &drawing->lens.eye,
+                       frame->cards, frame->card_count);
+}
+
+static void draw_frame(const mote_renderer *renderer, const mote_sim *sim) {
     const render_settings *settings = &renderer->drawing->settings;
     const view *eye = &renderer->drawing->lens.eye;
     hdr_framebuffer *framebuffer = &renderer->picture->framebuffer;
@@ -183,10 +206,10 @@ static void draw_frame(const mote_renderer *renderer, const mote_geometry *frame
     mote_framebuffer_move_to_matter(framebuffer);
     for (int i = 0; i < settings->maps.count; i++)
         mote_draw_crowd_map(framebuffer, settings, eye, sim, settings->maps.items[i]);
-    for (int i = 0; i < frame->dots_count && !renderer->drawing->draw_list->is_sorted; i++)
-        draw_dots(renderer, &frame->dots[i], sim);
-    if (frame->card_count > 0)
-        mote_composite(renderer->compositor, framebuffer, eye, frame->cards, frame->card_count);
+    draw_sprites(renderer, sim);
+    if (renderer->liquid)
+        mote_liquid_draw(renderer->liquid, renderer->picture->liquid, framebuffer, sim,
+                         draw_sprites, renderer);
 }
 
 static const mote_camera *host_camera(const mote_renderer *renderer) {
@@ -212,7 +235,7 @@ static bool render(mote_renderer *renderer, const mote_sim *sim, bool is_linear,
         return false;
 
     float_mode saved_mode = float_mode_enter();
-    draw_frame(renderer, frame, sim);
+    draw_frame(renderer, sim);
     if (is_linear)
         mote_expose(&picture->framebuffer, &drawing->settings.tone, picture->linear);
     else
