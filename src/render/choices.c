@@ -53,7 +53,8 @@ static bool add_camera(const choice_writer *out, const camera_style *style) {
 // A kind's name means the first layer of that kind, so a later one goes by its place in `draw`.
 static const char *layer_path(arena *memory, const particle_system *system,
                               const point_style *style) {
-    static const char *const kinds[] = {"sprites", "streaks", "ribbons", "volume", "meshes", "liquid"};
+    static const char *const kinds[] = {"sprites", "streaks", "ribbons",
+                                        "volume",  "meshes",  "liquid"};
     const point_style *first = system->styles.items;
     while (first->kind != style->kind)
         first++;

@@ -59,8 +59,7 @@ static void find_liquid(mote_drawing *drawing, bool is_for_host) {
 }
 
 static bool prepare(mote_drawing *drawing, const mote_sim *sim, const mote_drawing_desc *desc,
-                    bool is_for_host,
-                    mote_error *error) {
+                    bool is_for_host, mote_error *error) {
     const render_settings *settings = &drawing->settings;
     if (!mote_choose_render_settings(&drawing->memory, sim, desc, &drawing->settings, error))
         return false;
@@ -93,7 +92,7 @@ void mote_drawing_desc_init(mote_drawing_desc *desc, size_t size) {
 }
 
 static mote_drawing *create(const mote_sim *sim, const mote_drawing_desc *desc, bool is_for_host,
-                                  mote_error *error) {
+                            mote_error *error) {
     mote_drawing_desc resolved = default_desc;
     if (!sim) {
         (void)FAIL(error, MOTE_ERROR_ARGUMENT, "the sim is NULL");

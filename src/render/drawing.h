@@ -48,9 +48,8 @@ static inline mote_drawing_desc drawing_desc_of(const mote_renderer_desc *desc) 
 }
 
 // As mote_drawing_create, for a renderer of mote's own. A host gets a liquid as sprites.
-MOTE_PRIVATE_API mote_drawing *mote_create_own_drawing(const mote_sim *sim,
-                                                       const mote_drawing_desc *desc,
-                                                       mote_error *error);
+MOTE_PRIVATE_API mote_drawing *
+mote_create_own_drawing(const mote_sim *sim, const mote_drawing_desc *desc, mote_error *error);
 
 // The first part of mote_drawing_update: its checks, room for the sim, and then the camera, the
 // lens and the light.

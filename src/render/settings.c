@@ -34,8 +34,7 @@ static const struct {
 } defaults[] = {
     [STYLE_SPRITES] = {1, {0.16f, 0.42f, 1.0f}}, [STYLE_STREAKS] = {1, {0.16f, 0.42f, 1.0f}},
     [STYLE_RIBBONS] = {2, {0.16f, 0.42f, 1.0f}}, [STYLE_VOLUME] = {14, {0.8f, 0.8f, 0.8f}},
-    [STYLE_MESHES] = {2, {0.5f, 0.6f, 0.8f}},
-    [STYLE_LIQUID] = {2, {0.02f, 0.22f, 0.36f}},
+    [STYLE_MESHES] = {2, {0.5f, 0.6f, 0.8f}},    [STYLE_LIQUID] = {2, {0.02f, 0.22f, 0.36f}},
 };
 
 // Additive light piles up without bound, so it is metered. Lit and alpha-blended styles show their

@@ -55,6 +55,15 @@
     "= vec4(fract(P), 1.0); }'}]\n"                                                                \
     "    draw: [" draw "]\n"
 
+// A lumpy block, with spray above it, foam at one end, and sprites and cubes all through it.
+#define LIQUID(others)                                                                         \
+    "systems:\n  - name: s\n    attributes: {density: float, foam: float}\n"                   \
+    "    emit: [lattice: {size: [4, 2, 2], spacing: 0.2, jitter: 0.2, velocity: [1, 0, 0]}]\n" \
+    "    init: [kernel: {code: 'void main() { density = 1.2 - P.y; foam = P.x - 1.0;\n"        \
+    "      P.y += 0.4 * sin(2.0 * P.x); Cd = vec4(fract(0.2 * P), 1.0); }'}]\n"                \
+    "    draw: [liquid: {size: 0.2, clarity: 2}]\n"                                            \
+    "  - name: others\n    emit: [box: {size: [4, 3, 5], count: 30}]\n    draw: [" others "]\n"
+
 #define GOAL "{position: [14, 2], radius: 1}, "
 #define SIX_GOALS GOAL GOAL GOAL GOAL GOAL "{position: [2, 7], size: [2, 1]}, "
 
@@ -186,6 +195,10 @@ static const style_case styles[] = {
                                                                                     "fov: "
                                                                                     "100}\n" LIGHT,
      SOFT, true},
+    {"liquid", HEAD LIQUID("sprites: {size: 0.3}, meshes: {size: 0.2}") CAMERA LIGHT, HARD, false},
+    {"liquid_transparent",
+     HEAD LIQUID("sprites: {size: 0.4, blend: alpha}") CAMERA "render: {background: transparent}\n",
+     SOFT, false},
     {"grid_images",
      HEAD "systems:\n" GRID("image, image: {attribute: flow, slice: {y: -1}}") CAMERA, HARD, false},
     {"grid_volume",

@@ -9,7 +9,7 @@
 
 // The kinds of points come in the order of style_kind.
 static const char *const kind_names[] = {"sprites", "streaks", "ribbons", "volume", "meshes",
-                                         "liquid", "lines",   "surface", "image",   NULL};
+                                         "liquid",  "lines",   "surface", "image",  NULL};
 enum {
     DRAW_LINES = STYLE_LIQUID + 1,
     DRAW_SURFACE,

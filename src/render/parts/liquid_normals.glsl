@@ -4,7 +4,7 @@
 
 uniform sampler2D smoothed;
 
-const float OUTLINE = 0.55;
+const float OUTLINE = 0.63;
 
 // Across an edge, the depth of the other side does not count.
 float slope_of(float before, float own, float after) {

@@ -42,7 +42,8 @@ vec3 surroundings(vec3 direction) {
 vec4 liquid_at(vec3 at, vec3 normal, vec2 pixel) {
     vec3 ray = ray_to(at);
     vec4 amounts = interpolate(body, (pixel + 0.5) * body_scale - 0.5);
-    float thickness = length(vec2(amounts.a * clarity, 3.0 * spacing));
+    float thickness = amounts.a * clarity;
+    thickness += 3.0 * spacing * exp2(-0.5 * thickness / spacing);
 
     // The ray stops at a solid, and one in front of the liquid is not seen through it.
     vec3 bent = refract(ray, normal, 1.0 / REFRACTIVE_INDEX);

@@ -74,15 +74,3 @@ Splat splat_of(vec3 position, float scale, vec4 given) {
                  dot(abs(amount), vec4(1.0)) < 1e20;
     return Splat(shows ? vec3(centre, reach / pixel) : vec3(0.0), amount);
 }
-
-#ifdef INTERPRETED
-// The images are one row of particles.
-uniform sampler2D positions;
-uniform sampler2D all_extras;
-
-vec4 shade(ivec2 row) {
-    vec4 position = fetch(positions, row);
-    Splat made = splat_of(position.xyz, position.w, fetch(all_extras, row));
-    return RESULT;
-}
-#endif

@@ -37,7 +37,7 @@ static const image_pass *make_splat_pass(mote_drawing *drawing, liquid_splat kin
                                          const char *result) {
     string_builder text = {.memory = &drawing->memory};
     mote_string_print(&text, "%s\n#define RESULT %s", splat_definition(kind), result);
-    image_pass_desc desc = {"parts/liquid_splat.glsl", sizeof(splat_arguments), text.bytes};
+    image_pass_desc desc = {"parts/liquid_rows.glsl", sizeof(splat_arguments), text.bytes};
     return text.failed ? NULL
                        : mote_image_pass_create(&drawing->memory, drawing->effect->context, &desc,
                                                 PASS_REPLACE);
@@ -88,7 +88,7 @@ static void splat_band(void *job, int chunk, int worker) {
     (&canvas->batch, top, end);
 }
 
-// Runs parts/liquid_splat.glsl on the batch's particles, from row `first` on.
+// Runs parts/liquid_rows.glsl on the batch's particles, from row `first` on.
 static void make_splats(software_canvas *canvas, const splat_job *job,
                         const float *const all[SPLAT_COLUMNS], int first) {
     splat_batch *batch = &canvas->batch;

@@ -26,8 +26,8 @@ typedef struct render_target {
 // Allocated in its drawing's arena.
 struct mote_renderer {
     mote_drawing *drawing;
-    compositor *compositor; // NULL if there are never any cards
-    mesh_pass *opaque;      // NULL if there are no solids
+    compositor *compositor;  // NULL if there are never any cards
+    mesh_pass *opaque;       // NULL if there are no solids
     liquid_renderer *liquid; // NULL if there is none
     render_target *picture;
     int resizes;          // the drawing's, when the passes last made room
@@ -114,8 +114,8 @@ static bool create_passes(mote_renderer *renderer) {
     if (has_depths)
         renderer->opaque = mote_mesh_pass_create(&drawing->memory, drawing);
     float_mode_leave(saved_mode);
-    return (renderer->compositor || !has_cards) &&
-           (renderer->opaque || !has_depths) && (renderer->liquid || !drawing->has_liquid) && make_room(renderer);
+    return (renderer->compositor || !has_cards) && (renderer->opaque || !has_depths) &&
+           (renderer->liquid || !drawing->has_liquid) && make_room(renderer);
 }
 
 static mote_drawing *make_drawing(const mote_sim *sim, const mote_renderer_desc *desc,
