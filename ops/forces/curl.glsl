@@ -19,10 +19,18 @@ uniform uint seed = 0u;
 // In the noise's own units. It repeats along y, so the drift can wrap without a seam.
 const float EDDY = 1.0 / 3.0;
 const float PERIOD = 768.0;
+const float TURN = 6.283185307179586;
 
 void main() {
     vec3 corner = sceneOrigin * (frequency * EDDY);
-    corner.y -= PERIOD * phase(drift * (EDDY / PERIOD));
+    if (loopSeconds() > 0.0) {
+        // Round a circle, the noise comes back with no cross-fade, and keeps its pace.
+        float angle = TURN * phase(1.0 / loopSeconds());
+        float radius = drift * EDDY * loopSeconds() / TURN;
+        corner -= radius * vec3(0.8 * cos(angle), sin(angle), 0.6 * cos(angle));
+    } else {
+        corner.y -= PERIOD * phase(drift * (EDDY / PERIOD));
+    }
     vec3 at = P * (frequency * EDDY) - corner;
     force += strength * curlNoise(at, sceneSeed + seed * 0x9e3779b9u);
 }

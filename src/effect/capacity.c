@@ -29,7 +29,7 @@ static bool inherits(const operator_plan *op, int number) {
     return false;
 }
 
-static double longest_life(const system_plan *plan, const operator_plan *op) {
+double mote_longest_life(const system_plan *plan, const operator_plan *op) {
     const attribute *attributes = plan->attributes.items;
     if (attributes[ATTRIBUTE_LIFE].is_updated || attributes[ATTRIBUTE_AGE].is_updated ||
         inherits(op, ATTRIBUTE_AGE))
@@ -75,7 +75,7 @@ static double max_children(search *s, const operator_plan *op, const operator_pl
     if (is_fed_by_host(s->compiler, parents))
         return INFINITY;
 
-    double life = longest_life(&s->compiler->plans[op->source->system], parents);
+    double life = mote_longest_life(&s->compiler->plans[op->source->system], parents);
     double step = 1 / s->compiler->effect->info.step_rate;
     if (op->source->event == MOTE_EVENT_BIRTH)
         return times(op->schedule.burst, max_births(s, parents, span + step));
@@ -96,15 +96,21 @@ static double max_children(search *s, const operator_plan *op, const operator_pl
 // The most births in any `span` seconds; infinity if that is not known.
 static double max_births(search *s, const operator_plan *op, double span) {
     const birth_schedule *schedule = &op->schedule;
-    span = fmin(fmin(span, s->horizon), schedule->stop - schedule->start);
+    double period = loop_seconds(s->compiler->effect);
+    span = period > 0 ? span : fmin(fmin(span, s->horizon), schedule->stop - schedule->start);
     if (++s->visits > MAX_VISITS || schedule->respawns)
         return INFINITY;
 
     if (!op->source) {
         double rate = highest_rate(s->compiler, op);
         double ends = s->has_ribbons ? ceil(times(fmin(rate, MOST_BREAKS), span)) : 0;
-        return times(schedule->burst, bursts_by(schedule, schedule->start + span)) +
-               ceil(times(rate, span)) + (rate > 0) + ends;
+        double laps = period > 0 ? floor(span / period) + 1 : 0;
+        double bursts = schedule->loops
+                            ? bursts_by(schedule, schedule->start + fmin(span, period)) *
+                                  (span < period ? 2 : laps)
+                            : bursts_by(schedule, schedule->start + span);
+        return times(schedule->burst, bursts) + ceil(times(rate, span)) +
+               times(rate > 0, 1 + laps) + ends;
     }
 
     const system_plan *parents = &s->compiler->plans[op->source->system];
@@ -123,7 +129,7 @@ static double max_points(const system_plan *plan, const operator_plan *op, doubl
         return INFINITY;
 
     search s = {plan->compiler, horizon, 0, has_style(plan->system, STYLE_RIBBONS)};
-    return max_births(&s, op, longest_life(plan, op));
+    return max_births(&s, op, mote_longest_life(plan, op));
 }
 
 double mote_estimate_points(const system_plan *plan, const operator_plan *op, double seconds) {

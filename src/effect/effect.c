@@ -22,10 +22,9 @@ static bool check_version(const node *scene, mote_error *error) {
     return true;
 }
 
-static bool read_settings(compiler *c, const node *scene, int *substeps) {
+static bool read_settings(compiler *c, const node *scene, int *substeps, double *prewarm) {
     mote_effect *effect = c->effect;
     int64_t seed = 0;
-    double prewarm = 0;
     effect->info.step_rate = 60;
     effect->info.seconds = 5;
     effect->max_iterations = 1000000;
@@ -36,23 +35,31 @@ static bool read_settings(compiler *c, const node *scene, int *substeps) {
                          c->error) &&
         mote_node_number(mote_node_get(scene, "seconds"), 0, 1e9, &effect->info.seconds,
                          c->error) &&
-        mote_node_number(mote_node_get(scene, "prewarm"), 0, 3600, &prewarm, c->error) &&
+        mote_node_number(mote_node_get(scene, "prewarm"), 0, 3600, prewarm, c->error) &&
         mote_node_int(mote_node_get(scene, "substeps"), 1, MAX_SUBSTEPS, substeps, c->error) &&
         mote_node_int(mote_node_get(scene, "max_iterations"), 1, INT32_MAX - 1,
-                      &effect->max_iterations, c->error);
+                      &effect->max_iterations, c->error) &&
+        mote_read_loop(c, scene);
     effect->seed = (uint32_t)seed;
-    effect->warm_steps = llround(prewarm * effect->info.step_rate);
+
+    // A loop's emitters go by the time within a lap, and its pre-warm depends on them.
+    effect->warm_steps = effect->loop_steps > 0 ? 0 : llround(*prewarm * effect->info.step_rate);
     return read;
 }
 
 // Call after the solvers have chosen their substeps.
-static bool check_prewarm(const compiler *c, const node *given) {
+static bool finish_prewarm(compiler *c, const node *scene, double seconds) {
+    const node *given = mote_node_get(scene, "prewarm");
+    if (c->effect->loop_steps > 0 && !mote_close_loop(c, given, seconds))
+        return false;
+
     double substeps = 0;
     for (int i = 0; i < c->effect->info.system_count; i++)
         substeps += (double)c->effect->warm_steps * c->effect->systems[i].info.substeps;
     return substeps <= MAX_WARM_SUBSTEPS ||
-           FAIL_LIMIT(c->error, given->where, "this takes %.0f substeps, and the limit is %d",
-                      substeps, MAX_WARM_SUBSTEPS);
+           FAIL_LIMIT(c->error, (given ? given : mote_node_get(scene, "loop"))->where,
+                      "the pre-warm takes %.0f substeps, and the limit is %d", substeps,
+                      MAX_WARM_SUBSTEPS);
 }
 
 static bool compile_systems(compiler *c, const node *scene, int substeps) {
@@ -88,28 +95,28 @@ static bool compile_systems(compiler *c, const node *scene, int substeps) {
                            system->info.name);
         effect->info.system_count++;
     }
-    return mote_read_measures(c, measures) && mote_compile_systems(c) &&
-           check_prewarm(c, mote_node_get(scene, "prewarm"));
+    return mote_read_measures(c, measures) && mote_compile_systems(c);
 }
 
 static bool compile(compiler *c, const node *scene) {
-    static const char *const keys[] = {"mote",      "seed",     "step_rate",      "substeps",
-                                       "seconds",   "prewarm",  "max_iterations", "parameters",
-                                       "operators", "systems",  "camera",         "render",
-                                       "$schema",   "measures", "audio",          NULL};
+    static const char *const keys[] = {
+        "mote",           "seed",       "step_rate", "substeps", "seconds", "prewarm",
+        "max_iterations", "parameters", "operators", "systems",  "camera",  "render",
+        "$schema",        "measures",   "audio",     "loop",     NULL};
 
     // A later format may have keys that this one lacks, so its version is checked first.
     if (mote_node_get(scene, "mote") && !check_version(scene, c->error))
         return false;
 
     int substeps = 1;
+    double prewarm = 0;
     return mote_node_check_keys(scene, keys, "a scene", c->error) &&
-           check_version(scene, c->error) && read_settings(c, scene, &substeps) &&
+           check_version(scene, c->error) && read_settings(c, scene, &substeps, &prewarm) &&
            mote_read_parameters(c, scene) &&
            mote_read_user_operators(c, mote_node_get(scene, "operators")) &&
-           compile_systems(c, scene, substeps) && mote_link_solvers(c) &&
-           mote_identify_effect(c, scene) && mote_read_scene_style(c, scene) &&
-           mote_find_unused_parameters(c);
+           compile_systems(c, scene, substeps) && finish_prewarm(c, scene, prewarm) &&
+           mote_link_solvers(c) && mote_identify_effect(c, scene) &&
+           mote_read_scene_style(c, scene) && mote_find_unused_parameters(c);
 }
 
 mote_effect *mote_effect_compile(mote_context *context, arena *memory, const node *scene,

@@ -212,6 +212,7 @@ typedef struct blended_column {
 typedef struct look_columns {
     int color[4];
     int pscale, age, life, angle, frame, parent;
+    int seed; // for a point's random looks: its id, or in a loop one that repeats
 } look_columns;
 
 typedef struct particle_system {
@@ -268,6 +269,7 @@ struct mote_effect {
     uint32_t seed;
     int max_iterations;
     int64_t warm_steps; // that a sim takes before time 0
+    int64_t loop_steps; // after which the scene starts again; 0 if it does not loop
     size_t scratch_size;
     size_t pool_size; // bytes of pooled rows, which follow that scratch
 
@@ -296,6 +298,16 @@ struct mote_effect {
 // The count of the scene's own `systems`.
 static inline int listed_system_count(const mote_effect *effect) {
     return effect->info.system_count - effect->has_measures;
+}
+
+static inline double loop_seconds(const mote_effect *effect) {
+    return (double)effect->loop_steps / effect->info.step_rate;
+}
+
+// A sim's time as the scene sees it, which in a loop starts again with each lap.
+static inline double scene_time(const mote_effect *effect, double time) {
+    double period = loop_seconds(effect);
+    return period > 0 ? fmax(time - period * floor((time + TIME_EPSILON) / period), 0) : time;
 }
 
 // The time at which its sims start.

@@ -44,6 +44,7 @@ typedef struct birth_schedule {
     double every; // 0 for a single burst
     int burst;    // points in each, or for each event of a sub-emitter's source
     bool respawns;
+    bool loops;    // its bursts come again in each lap of the scene's loop
     int per_metre; // its input, or NO_INPUT
 } birth_schedule;
 

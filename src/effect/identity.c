@@ -164,6 +164,8 @@ static bool identify_system(const system_plan *plan) {
 bool mote_identify_effect(compiler *c, const node *scene) {
     c->effect->digest =
         digest_map(c, scene, "mote seed seconds max_iterations systems camera render");
+    if (c->effect->loop_steps > 0) // `loop: true` takes the `seconds`
+        c->effect->digest = join(c->effect->digest, (uint64_t)c->effect->loop_steps);
     for (int i = 0; i < c->node_digests.count; i++)
         if (!c->node_digests.items[i].node)
             c->effect->digest += c->node_digests.items[i].digest;

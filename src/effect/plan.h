@@ -311,7 +311,8 @@ typedef struct system_plan {
     const struct solver_kind *mover; // if not NULL, it moves the particles; forces change only vel
     LIST(attribute) attributes;
     int slot_count;
-    int coarsest_level;            // of a grid
+    int loop_id;        // the attribute that random numbers follow: ATTRIBUTE_ID, or LOOP_ID's
+    int coarsest_level; // of a grid
     LIST(operator_plan) operators; // in the order in which they run
 
     bool has_pyramid; // an emitter draws its cells: see effect/fuse/cell_emitter.c

@@ -331,7 +331,22 @@ uint64_t mote_digest_glsl(const char *text);
 bool mote_record_digest(compiler *c, const node *digested, uint64_t digest);
 bool mote_identify_effect(compiler *c, const node *scene);
 
+// effect/parse/loop.c
+
+#define LOOP_ID "loop_id"
+
+bool mote_read_loop(compiler *c, const node *scene);
+bool mote_loop_schedule(const system_plan *plan, operator_plan *op);
+bool mote_add_loop_id(system_plan *plan);
+bool mote_inherit_loop_id(system_plan *plan);
+
+// Call once the stages are built. `seconds` is the value of `prewarm`, which may be NULL.
+bool mote_close_loop(compiler *c, const node *prewarm, double seconds);
+
 // effect/capacity.c
+
+// In seconds; infinity if the scene sets no bound.
+double mote_longest_life(const system_plan *plan, const operator_plan *op);
 
 bool mote_resolve_capacity(system_plan *plan, const node *given);
 

@@ -25,6 +25,7 @@ point_set mote_layer_points(const render_layer *layer, const mote_sim *sim) {
                                     .tint = {layer->tint[0], layer->tint[1], layer->tint[2]},
                                     .size = layer->size * sim_scale(sim).y},
                         .id = shown->id,
+                        .seed = stored(state, looks->seed),
                         .age = stored(state, looks->age),
                         .life = stored(state, looks->life),
                         .angle = blended(sim, state, looks->angle),
@@ -54,7 +55,7 @@ point_set mote_layer_points(const render_layer *layer, const mote_sim *sim) {
 
 // A random number from 0 up to 1, constant over the particle's life.
 static float random_of(const point_set *points, int row, uint32_t draw) {
-    return (float)(vi_hash(vi_hash(points->id[row] + 1) + draw) >> 8) * 0x1p-24f;
+    return (float)(vi_hash(vi_hash(points->seed[row] + 1) + draw) >> 8) * 0x1p-24f;
 }
 
 static mote_vec3 random_direction(const point_set *points, int row, uint32_t draw) {

@@ -13,7 +13,7 @@
 typedef struct point_set {
     const point_style *style;
     sprite_set sprites;
-    const uint32_t *id;
+    const uint32_t *id, *seed;
     const float *velocity[3];
     const float *facing[4];
     const float *age, *life, *angle, *frame;

@@ -349,10 +349,14 @@ bool mote_choose_render_settings(arena *memory, const mote_sim *sim, const mote_
             return FAIL_MEMORY(error);
     mote_update_render_settings(settings, sim, middle);
 
+    double last_angle = mote_orbit_angle(effect, desc->seconds);
+    double middle_angle = mote_orbit_angle(effect, fmin(desc->seconds, loop_seconds(effect) / 2));
     auto_framing automatic = {
         !rig->has_position, !rig->has_target && rig->followed < 0,
         rig->is_orthographic && rig->height == 0,
-        .orbit = {desc->still ? rig->orbit * desc->seconds : 0, rig->orbit * desc->seconds}};
+        .orbit = {desc->still ? last_angle : 0, desc->still || fabs(last_angle) > fabs(middle_angle)
+                                                    ? last_angle
+                                                    : middle_angle}};
     if (settings->crowd >= 0 && automatic.position) {
         mote_frame_crowd(sim, settings->crowd, desc->aspect, &settings->camera);
         automatic = (auto_framing){0};

@@ -14,7 +14,7 @@ static void evaluate(const style_value *value, const mote_sim *sim, double time,
 
     uint32_t kept[2];
     memcpy(kept, &sim->inputs[INPUT_TIME_HIGH], sizeof kept);
-    split_time(time, &sim->inputs[INPUT_TIME_HIGH]);
+    split_time(scene_time(sim->effect, time), &sim->inputs[INPUT_TIME_HIGH]);
     mote_run_scalars((mote_sim *)sim, value->program, 1, result, value->size);
     memcpy(&sim->inputs[INPUT_TIME_HIGH], kept, sizeof kept);
 }
@@ -33,6 +33,7 @@ static double last_cut(const style_value *value, double time) {
 
 static void look_back(const style_value *value, const mote_sim *sim, double time, float before,
                       float *result) {
+    time = scene_time(sim->effect, time);
     double cut = last_cut(value, time);
     if (cut <= time - before || (float)cut > (float)time) {
         evaluate(value, sim, cut <= time - before ? time - before : time, result);

@@ -25,6 +25,12 @@ static void order_rows(mote_sim *sim, system_state *state) {
     mote_order_rows(sim, state);
 }
 
+static void restart_births(mote_sim *sim, system_state *state) {
+    (void)sim;
+    for (int i = 0; i < state->system->emitters.count; i++)
+        state->emitters[i].born = 0;
+}
+
 static void begin_births(mote_sim *sim, system_state *state) {
     (void)sim;
     state->newborn = state->points.count;
@@ -114,6 +120,7 @@ static const executor cpu_executor = {
     .clear_events = clear_events,
     .begin_step = begin_step,
     .order_rows = order_rows,
+    .restart_births = restart_births,
     .begin_births = begin_births,
     .spawn = spawn,
     .spawn_children = spawn_children,

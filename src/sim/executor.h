@@ -35,6 +35,7 @@ typedef struct executor {
     row_work *clear_events;
     row_work *begin_step; // saves the values to interpolate from
     row_work *order_rows;
+    row_work *restart_births; // each emitter counts them from 0 again
 
     // The rows spawned since the last `begin_births` are the "newborn".
     row_work *begin_births;

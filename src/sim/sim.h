@@ -364,6 +364,7 @@ void mote_emit(mote_sim *sim, system_state *state);
 void mote_refill_pool(mote_sim *sim, system_state *state);
 
 void mote_reset_emitters(system_state *state);
+void mote_begin_lap(mote_sim *sim);
 
 // Spawns points from one emitter at the start of the substep.
 void mote_emit_at_once(mote_sim *sim, system_state *state, int index, int count);
@@ -513,9 +514,24 @@ static inline void split_time(double time, uint32_t words[2]) {
     words[1] = bits_of_float((float)(time - high));
 }
 
+// The step at which the current lap of a loop began, from which `now` counts; 0 with no loop.
+static inline int64_t lap_start(const mote_sim *sim) {
+    int64_t period = sim->effect->loop_steps;
+    return period > 0 ? sim->steps - (sim->steps % period + period) % period : 0;
+}
+
+static inline double lap_start_time(const mote_sim *sim) {
+    return (double)lap_start(sim) / sim->effect->info.step_rate;
+}
+
+// A substep's number within the lap.
+static inline int64_t lap_substep(const mote_sim *sim, const system_state *state, int64_t substep) {
+    return substep - lap_start(sim) * state->system->info.substeps;
+}
+
 // A time in seconds, as a path's legs count it.
 static inline double path_time(const mote_sim *sim, double time) {
-    return time * sim->effect->info.step_rate - (double)sim->steps;
+    return time * sim->effect->info.step_rate - (double)(sim->steps - lap_start(sim));
 }
 
 static inline double substep_length(const mote_sim *sim, const system_state *state) {

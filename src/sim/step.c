@@ -17,7 +17,8 @@ static void show_pose_to_programs(mote_sim *sim, const system_state *state) {
         mote_set_pose_inputs(sim, &sim->motion.step);
 }
 
-static void set_time(mote_sim *sim, const system_state *state, int64_t index) {
+static void set_time(mote_sim *sim, const system_state *state, int64_t substep) {
+    int64_t index = lap_substep(sim, state, substep);
     double rate = sim->effect->info.step_rate * state->system->info.substeps;
     double start = (double)index / rate;
     double end = (double)(index + 1) / rate;
@@ -52,7 +53,7 @@ static void respawn(mote_sim *sim, system_state *state) {
 static void give_birth(mote_sim *sim, system_state *state) {
     const executor *rows = sim->executor;
     set_time(sim, state, state->next_substep++);
-    sim->inputs[INPUT_SUBSTEP] = (uint32_t)state->next_substep;
+    sim->inputs[INPUT_SUBSTEP] = (uint32_t)lap_substep(sim, state, state->next_substep);
     rows->order_rows(sim, state);
 
     rows->begin_births(sim, state);
@@ -133,6 +134,8 @@ static void begin_step(mote_sim *sim) {
     count_substeps(sim);
     mote_begin_path_step(&sim->motion);
     mote_step_colliders(sim);
+    if (sim->effect->loop_steps > 0 && sim->steps == lap_start(sim))
+        mote_begin_lap(sim);
 }
 
 static void end_step(mote_sim *sim) {
@@ -266,7 +269,7 @@ bool mote_spawn_now(mote_sim *sim, system_state *state, int index, int count, mo
     sim->motion.step = sim->motion.birth = mote_leg_at_goal(&sim->motion);
     count_substeps(sim);
     set_time(sim, state, state->next_substep);
-    sim->inputs[INPUT_SUBSTEP] = (uint32_t)state->next_substep;
+    sim->inputs[INPUT_SUBSTEP] = (uint32_t)lap_substep(sim, state, state->next_substep);
     sim->executor->begin_births(sim, state);
     mote_emit_at_once(sim, state, index, count);
     finish_unmoved_births(sim, state);

@@ -212,6 +212,37 @@ render: {tonemap: none, background: transparent}
         self.assertIn("one frame's", self.refused(*"--sheet 64x1 --size 999x9 -o a.png".split()))
 
 
+class Loop(Delivery):
+    SCENE = """
+mote: 1
+step_rate: 20
+loop: true
+seconds: 1
+systems:
+  - name: flames
+    emit: [disc: {radius: 0.5, rate: 60, speed: 1, life: {between: [0.5, 1.5]}}]
+    forces: [curl: {strength: 3, drift: 1}, wind: {gusts: 1, velocity: [0.3, 1, 0]}]
+    update: [opacity_over_life: {curve: [0, 1, 0]}]
+    draw: [sprites: {size: 0.5, shape: flame}, meshes: {size: 0.1, facing: random}]
+  - name: torch
+    emit: [point: {count: 1, position: [-1, 1, 0]}]
+    draw: [sprites: {size: 1.5, shape: flame, fps: 7}]
+camera: {position: [0, 1, 5], target: [0, 1, 0], orbit: %d}
+render: {exposure: {keys: [[0, 1], [0.5, 2], [1, 1]]}, bloom: 0}
+"""
+
+    def test_the_last_frame_leads_into_the_first(self):
+        for orbit in 40, 300:
+            self.run_scene(self.SCENE % orbit, "--seconds", 2, "-o", "%02d.png")
+            self.assertEqual(self.said, "")
+            first, second = self.rgba("%02d.png").reshape(2, 20, -1)
+            assert_allclose(first, second, atol=1.5 / 255)
+
+            changes = np.abs(first - np.roll(first, 1, axis=0)).mean(axis=1)
+            self.assertGreater(changes.min(), 0.001)
+            self.assertLess(changes[0], 1.15 * max(changes[1], changes[-1]))
+
+
 missing = [name for name in ("exrheader", "ffmpeg") if not shutil.which(name)]
 if missing:
     print("Skipped: there is no", *missing)

@@ -135,7 +135,7 @@ static event_arguments make_arguments(const gpu_sim *device, const gpu_system *s
         .age = column_or_none(system, plan->events.age_column),
         .life = column_or_none(system, plan->events.life_column),
         .dt = column_or_none(system, plan->dt_column),
-        .step_span = {(float)(sim->now.start * sim->effect->info.step_rate - (double)sim->steps),
+        .step_span = {(float)path_time(sim, sim->now.start),
                       (float)(sim->now.length * sim->effect->info.step_rate)},
         .poses = {sim->motion.step.from, sim->motion.step.to},
         .velocity = sim->motion.step.velocity,
@@ -174,7 +174,7 @@ static void aim_at_host(const gpu_sim *device, const gpu_system *system,
     arguments->list = system->events;
     arguments->length = COUNTER(system, event_count);
     arguments->limit = system->state->max_events;
-    arguments->clock_start = fixed_point(device->sim->now.start);
+    arguments->clock_start = fixed_point(lap_start_time(device->sim) + device->sim->now.start);
     arguments->clock_span = fixed_point(device->sim->now.length);
 }
 
@@ -196,7 +196,9 @@ static void aim_at_children(const gpu_sim *device, const gpu_system *system, lis
     arguments->request_size = request_size(from);
     arguments->window[0] = tick_at(now, from->schedule.start - TIME_EPSILON);
     arguments->window[1] = tick_at(now, from->schedule.stop);
-    arguments->clock_start = fixed_point(now.start * substep_rate - (double)first - END_TOLERANCE);
+    arguments->clock_start =
+        fixed_point(now.start * substep_rate -
+                    (double)lap_substep(device->sim, children->state, first) - END_TOLERANCE);
     arguments->clock_span = fixed_point(now.length * substep_rate);
     arguments->first_substep = pair_of(first);
     arguments->last_substep = queue->due == GPU_NO_ARRAY ? 0 : plan->info.substeps - 1;

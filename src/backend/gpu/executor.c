@@ -85,6 +85,14 @@ static void order_rows(mote_sim *sim, system_state *state) {
     mote_cpu_executor()->order_rows(sim, state);
 }
 
+// With the count go the rows that it has reached in a file.
+static void restart_births(mote_sim *sim, system_state *state) {
+    const gpu_system *system = system_of(sim, state);
+    for (int i = 0; i < state->system->emitters.count; i++)
+        mote_gpu_fill(&((gpu_sim *)sim->device)->heap, EMITTER_COUNTER(&system->emitters[i], born),
+                      0, offsetof(gpu_emitter_counters, waiting) / 4);
+}
+
 // On the device, the removal of the dead has already emptied the range of newborn rows.
 static void begin_births(mote_sim *sim, system_state *state) {
     system_of(sim, state)->may_have_newborn = false;
@@ -282,6 +290,7 @@ static const executor gpu_executor = {
     .clear_events = clear_events,
     .begin_step = begin_step,
     .order_rows = order_rows,
+    .restart_births = restart_births,
     .begin_births = begin_births,
     .spawn = spawn,
     .spawn_children = spawn_children,

@@ -160,8 +160,9 @@ struct glsl_host {
     ir_value random_key; // differs between points, and between runs of shaders
     ir_value time_high;  // the time is the sum of these two
     ir_value time_low;
-    ir_value killed; // kill() adds to this condition
-    int repeat;      // during `read`: how many runs of main have gone before
+    float loop_seconds; // after which the time starts again, or 0
+    ir_value killed;    // kill() adds to this condition
+    int repeat;         // during `read`: how many runs of main have gone before
 };
 
 // Appends the shader to a function, with its calls inlined. It reads all that the host gives

@@ -7,7 +7,8 @@
 #define EFFECT(F) \
     F(info, INSIDE, mote_effect_info) F(context, SKIPPED) F(memory, SKIPPED) F(digest, NUMBER) \
     F(rereads_files, NUMBER) \
-    F(seed, NUMBER) F(max_iterations, NUMBER) F(warm_steps, NUMBER) F(scratch_size, SKIPPED) \
+    F(seed, NUMBER) F(max_iterations, NUMBER) F(warm_steps, NUMBER) F(loop_steps, NUMBER) \
+    F(scratch_size, SKIPPED) \
     F(pool_size, SKIPPED) \
     F(inputs, LIST, plain_word) F(parameters, LIST, live_parameter) F(tables, LIST, table_source) \
     F(programs, LIST, program_pointer) F(scatters, LIST, scatter_target) \
@@ -100,7 +101,7 @@
     F(file_columns, SPAN, it->file.column_count)
 #define SCHEDULE(F) \
     F(start, NUMBER) F(stop, NUMBER) F(every, NUMBER) F(burst, NUMBER) F(respawns, NUMBER) \
-    F(per_metre, NUMBER)
+    F(loops, NUMBER) F(per_metre, NUMBER)
 #define SOURCE(F) \
     F(system, NUMBER) F(event, NUMBER) F(aligns, NUMBER) F(parent_column, NUMBER) \
     F(inherited, LIST, inherited_column) F(remainder_column, NUMBER)

@@ -22,11 +22,26 @@ static ir_value time_low(fuser *f) {
     return ir_binary(ir, IR_ADD, fuser_input(f, SCALAR_FLOAT, INPUT_TIME_LOW), since_start);
 }
 
+// The id, or in a loop the `loop_id`. A program that runs for no point has a constant for either.
+static ir_value repeating_id(fuser *f) {
+    ir_value id = *slot_value(f, attribute_slot(f, ATTRIBUTE_ID));
+    ir_value looping = *slot_value(f, attribute_slot(f, f->plan->loop_id));
+    return ir_is_constant(&f->ir, id) || ir_is_constant(&f->ir, looping) ? id : looping;
+}
+
+// Code often turns an id into a float, which would round away what is added to all of a child's
+// bits.
+static ir_value id_for_code(fuser *f) {
+    bool is_child = f->plan->loop_id != ATTRIBUTE_ID && mote_find_attribute(f->plan, "parent") >= 0;
+    return is_child ? ir_binary(&f->ir, IR_AND, repeating_id(f), ir_int(&f->ir, 0xffff))
+                    : repeating_id(f);
+}
+
 // Differs between points and between seeds, and is constant for a point's life.
 static ir_value point_key(fuser *f) {
     ir_value seed = ir_binary(&f->ir, IR_HASH, fuser_input(f, SCALAR_INT, INPUT_SEED),
                               ir_int(&f->ir, 0x6d6f7465));
-    return ir_binary(&f->ir, IR_HASH, *slot_value(f, attribute_slot(f, ATTRIBUTE_ID)), seed);
+    return ir_binary(&f->ir, IR_HASH, repeating_id(f), seed);
 }
 
 // The seed goes in again, or else two seeds would draw the same numbers for different points.
@@ -195,7 +210,9 @@ static void read_variable(glsl_host *host, const glsl_variable *variable, ir_val
     if (variable->storage == STORAGE_INPUT)
         return;
 
-    if (variable->storage == STORAGE_ATTRIBUTE) {
+    if (variable->storage == STORAGE_ATTRIBUTE && variable->handle == ATTRIBUTE_ID) {
+        *values = id_for_code(f);
+    } else if (variable->storage == STORAGE_ATTRIBUTE) {
         for (int i = 0; i < variable->type->size; i++)
             values[i] = *slot_value(f, attribute_slot(f, variable->handle) + i);
         if (f->seen_motion &&
@@ -357,6 +374,7 @@ void mote_fuser_connect_host(fuser *f) {
                           .raise = raise_events,
                           .tabulate = tabulate,
                           .scatter = mote_fuser_scatter,
+                          .loop_seconds = (float)loop_seconds(f->plan->compiler->effect),
                           .killed = IR_FALSE};
     mote_connect_grid(f);
 }

@@ -29,9 +29,10 @@ static void take_from_parent(fuser *f, int number) {
     }
 }
 
-static void take_inherited(fuser *f, const operator_plan *op) {
+static void take_inherited(fuser *f, const operator_plan *op, bool is_again) {
     for (int i = 0; i < op->inherited.count; i++)
-        take_from_parent(f, op->inherited.items[i].child);
+        if (!is_again || op->inherited.items[i].child != f->plan->loop_id)
+            take_from_parent(f, op->inherited.items[i].child);
 }
 
 // A trail's first point is emitted when its parent is born.
@@ -44,12 +45,16 @@ static void start_trails(fuser *f) {
     }
 }
 
+static ir_value row_in_batch(fuser *f) {
+    return ir_binary(&f->ir, IR_INT_SUBTRACT, mote_ir_leaf(&f->ir, IR_ROW, SCALAR_INT, 0),
+                     fuser_input(f, SCALAR_INT, INPUT_FIRST_ROW));
+}
+
 // Each birth has the rest of the substep as its dt. A child's comes from its parent's event, and
 // others are spread evenly.
 static void number_births(fuser *f, const operator_plan *op) {
     ir_builder *ir = &f->ir;
-    ir_value birth = ir_binary(ir, IR_INT_SUBTRACT, mote_ir_leaf(ir, IR_ROW, SCALAR_INT, 0),
-                               fuser_input(f, SCALAR_INT, INPUT_FIRST_ROW));
+    ir_value birth = row_in_batch(f);
     ir_value ids_on =
         ir_binary(ir, IR_INT_MULTIPLY, birth, fuser_input(f, SCALAR_INT, INPUT_ID_STRIDE));
     *slot_value(f, attribute_slot(f, ATTRIBUTE_ID)) =
@@ -69,6 +74,36 @@ static void number_births(fuser *f, const operator_plan *op) {
             f->birth_dt = *slot_value(f, kept);
         *slot_value(f, kept) = f->birth_dt;
     }
+}
+
+// The order of children depends on their parents' rows, which differ from lap to lap. So in a loop
+// a child goes by its parent, its time of birth and its place in the burst.
+static void number_births_in_loop(fuser *f, const operator_plan *op) {
+    ir_builder *ir = &f->ir;
+    const operator_plan *first = f->plan->operators.items;
+    ir_value *id = slot_value(f, attribute_slot(f, f->plan->loop_id));
+    ir_value origin = ir_int(ir, (uint32_t)(op - first));
+    if (!op->source) {
+        uint32_t emitters = 0;
+        for (int i = 0; i < f->plan->operators.count; i++)
+            emitters += first[i].list == LIST_EMIT;
+        *id = ir_binary(ir, IR_INT_ADD, origin,
+                        ir_binary(ir, IR_INT_MULTIPLY, f->birth_number, ir_int(ir, emitters)));
+        return;
+    }
+
+    ir_value time = ir_binary(ir, IR_HASH, fuser_input(f, SCALAR_INT, INPUT_SUBSTEP),
+                              ir_unary(ir, IR_FLOAT_TO_BITS, f->birth_dt));
+    origin = ir_binary(ir, IR_HASH,
+                       ir_binary(ir, IR_HASH, *id, ir_binary(ir, IR_HASH, time, origin)), origin);
+
+    ir_value row = row_in_batch(f), burst = ir_int(ir, (uint32_t)MAX(op->schedule.burst, 1));
+    ir_value bursts_on =
+        ir_binary(ir, IR_INT_SUBTRACT, ir_binary(ir, IR_AND, origin, ir_int(ir, 0xfff)),
+                  ir_binary(ir, IR_UINT_DIVIDE, row, burst));
+    f->birth_number =
+        ir_binary(ir, IR_INT_ADD, row, ir_binary(ir, IR_INT_MULTIPLY, bursts_on, burst));
+    *id = ir_binary(ir, IR_INT_ADD, origin, f->birth_number);
 }
 
 static bool reads_birth_number(const operator_plan *op) {
@@ -104,15 +139,17 @@ static bool build_births(system_plan *plan, const operator_plan *op, emitter *bu
     start_from_file(&f, op, built);
     if (op->source)
         take_from_parent(&f, mote_find_attribute(plan, "parent"));
-    take_inherited(&f, op);
+    take_inherited(&f, op, false);
     start_trails(&f);
     number_births(&f, op);
+    if (plan->loop_id != ATTRIBUTE_ID)
+        number_births_in_loop(&f, op);
     mote_note_fading(&f, NO_LOAD, NULL);
     mote_fuse_operator(&f, op);
 
     // A built-in shape's colour and normal are overridden by inherited ones.
     if (!op->defined.is_user)
-        take_inherited(&f, op);
+        take_inherited(&f, op, true);
 
     for (int i = 0; i < op->assignments.count; i++) {
         const assignment *at_birth = &op->assignments.items[i];
@@ -250,7 +287,8 @@ static bool build_step(system_plan *plan) {
     return mote_fuser_end(&f);
 }
 
-static void find_looks(particle_system *system) {
+static void find_looks(const system_plan *plan) {
+    particle_system *system = plan->system;
     system->looks = (look_columns){{find_column(system, "Cd.r"), find_column(system, "Cd.g"),
                                     find_column(system, "Cd.b"), find_column(system, "Cd.a")},
                                    find_column(system, "pscale"),
@@ -258,12 +296,13 @@ static void find_looks(particle_system *system) {
                                    find_column(system, "life"),
                                    find_column(system, "angle"),
                                    find_column(system, "frame"),
-                                   find_column(system, "parent")};
+                                   find_column(system, "parent"),
+                                   plan->attributes.items[plan->loop_id].column};
 }
 
 static bool add_kept_columns(system_plan *plan) {
     particle_system *system = plan->system;
-    find_looks(system);
+    find_looks(plan);
     system->all_columns = system->info.column_count + mote_integrator_columns(plan);
     for (int i = 0; i < system->events.listeners.count; i++) {
         listener at = system->events.listeners.items[i];

@@ -150,5 +150,5 @@ bool mote_read_emission(system_plan *plan, operator_plan *op) {
     op->schedule.burst = op->count;
     if (op->source || bursts_by(&op->schedule, effect_start(plan->compiler->effect)) == 0)
         op->count = 0;
-    return true;
+    return plan->compiler->effect->loop_steps == 0 || mote_loop_schedule(plan, op);
 }

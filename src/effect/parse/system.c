@@ -132,6 +132,8 @@ static bool resolve(system_plan *plan) {
 bool mote_compile_systems(compiler *c) {
     static bool (*const steps[])(system_plan * plan) = {mote_find_sources,
                                                         bind,
+                                                        mote_add_loop_id,
+                                                        mote_inherit_loop_id,
                                                         mote_join_substeps,
                                                         mote_resolve_events,
                                                         resolve,

@@ -44,6 +44,17 @@ anchor mote_find_anchor(const mote_sim *sim) {
                     to_world(&points, mean_vector(points.velocity, points.sprites.count))};
 }
 
+double mote_orbit_angle(const mote_effect *effect, double time) {
+    double speed = effect->style.camera.orbit, period = loop_seconds(effect);
+    if (period == 0)
+        return speed * time;
+
+    double turns = round(speed * period / 360);
+    float phase = (float)(scene_time(effect, time) / period);
+    return turns != 0 ? 360 * turns * time / period
+                      : speed * period / (2 * MOTE_PI) * (1 - mote_cos(2 * MOTE_PI * phase));
+}
+
 mote_camera mote_rig_camera(const render_settings *settings, const mote_sim *sim, anchor from,
                             float before) {
     const camera_style *style = &sim->effect->style.camera;
@@ -52,7 +63,7 @@ mote_camera mote_rig_camera(const render_settings *settings, const mote_sim *sim
     mote_move_camera(sim, shown_time(sim), before, &camera);
 
     if (style->orbit != 0) {
-        float angle = mote_radians((float)fmod(style->orbit * time, 360));
+        float angle = mote_radians((float)fmod(mote_orbit_angle(sim->effect, time), 360));
         mote_vec3 arm = mote_quat_rotate(mote_quat_from_axis_angle(camera.up, angle),
                                          mote_vec3_sub(camera.position, camera.target));
         camera.position = mote_vec3_add(camera.target, arm);

@@ -15,6 +15,9 @@ typedef struct anchor {
 
 anchor mote_find_anchor(const mote_sim *sim);
 
+// In degrees. A loop gets a whole number of turns, or, if that would be none, a swing to and fro.
+double mote_orbit_angle(const mote_effect *effect, double time);
+
 // The scene's camera, `before` seconds earlier than the time that the sim shows. It never
 // looks back across a cut.
 mote_camera mote_rig_camera(const render_settings *settings, const mote_sim *sim, anchor from,

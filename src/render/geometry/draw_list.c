@@ -97,6 +97,19 @@ bool mote_draw_list_begin_sorting(arena *memory, draw_list *list, const render_s
     return true;
 }
 
+// A point that outlasts a loop plays its flipbook a whole number of times in each lap.
+static void close_flipbooks(const draw_list *list, const mote_effect *effect) {
+    for (int i = 0; effect->loop_steps > 0 && i < list->batches.count; i++) {
+        const card_batch *batch = &list->batches.items[i];
+        const look_columns *looks = &effect->systems[batch->layer->system].looks;
+        float *fps = &batch->layer->style->frames.fps;
+        if (*fps > 0 && (looks->life == NO_COLUMN || looks->age == NO_COLUMN)) {
+            double once = list->textures.items[batch->texture].frames / loop_seconds(effect);
+            *fps = (float)(once * fmax(round(*fps / once), 1));
+        }
+    }
+}
+
 static bool add_shadows(arena *memory, draw_list *list) {
     bool has_volume = false;
     for (int i = 0; i < list->batches.count; i++)
@@ -185,6 +198,7 @@ draw_list *mote_draw_list_create(arena *memory, const mote_effect *effect,
         return NULL;
     }
 
+    close_flipbooks(list, effect);
     frame->textures = list->textures.items;
     frame->texture_count = list->textures.count;
     frame->changing_texture_count = list->grids.all.count;

@@ -71,6 +71,7 @@ static point_uniforms point_uniforms_of(const job *work, const render_layer *lay
     find_columns(work, system, "life", 1, &points.lives);
     find_columns(work, system, "angle", 1, &points.angles);
     find_columns(work, system, "frame", 1, &points.frames);
+    find_shown(work, system, sim->effect->systems[system].looks.seed, 1, &points.seeds);
     find_columns(work, system, "parent", 1, &points.parents);
     return points;
 }

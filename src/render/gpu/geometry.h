@@ -25,7 +25,7 @@ typedef enum device_task {
 
 typedef struct point_uniforms {
     gpu_array rows, positions[3], velocities[3], colors[4], facings[4];
-    gpu_array ids, scales, ages, lives, angles, frames, parents, next_id;
+    gpu_array ids, seeds, scales, ages, lives, angles, frames, parents, next_id;
     mote_vec3 tint;
     float base_size;
     int32_t is_alpha;

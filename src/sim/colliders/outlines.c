@@ -35,9 +35,10 @@ typedef struct borrowed_time {
 static borrowed_time borrow_time(const mote_sim *sim, const collider *of) {
     borrowed_time kept = {.host_mode = float_mode_enter()};
     memcpy(kept.inputs, sim->inputs, sizeof kept.inputs);
-    split_time(shown_time(sim) - substep_length(sim, &sim->systems[of->system]),
+    double time = scene_time(sim->effect, shown_time(sim));
+    split_time(time - substep_length(sim, &sim->systems[of->system]),
                &sim->inputs[INPUT_TIME_HIGH]);
-    split_time(shown_time(sim), &sim->inputs[INPUT_END_HIGH]);
+    split_time(time, &sim->inputs[INPUT_END_HIGH]);
     sim->inputs[INPUT_SUBSTEP] = (uint32_t)sim->effect->systems[of->system].info.substeps;
     return kept;
 }

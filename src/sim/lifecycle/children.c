@@ -39,8 +39,10 @@ static void fill_frame(const event_sample *at, bool aligns, float *frame) {
 static void schedule_request(const mote_sim *sim, const system_state *state, double time,
                              spawn_request *request) {
     double rate = sim->effect->info.step_rate * state->system->info.substeps;
-    request->substep = MAX((int64_t)ceil(time * rate - SUBSTEP_EPSILON) - 1, state->next_substep);
-    double left = (double)(request->substep + 1) - time * rate;
+    int64_t next = lap_substep(sim, state, state->next_substep);
+    int64_t due = MAX((int64_t)ceil(time * rate - SUBSTEP_EPSILON) - 1, next);
+    double left = (double)(due + 1) - time * rate;
+    request->substep = state->next_substep + due - next;
     request->dt = (float)(MIN(MAX(left, 0), 1) / rate);
 }
 

@@ -78,7 +78,7 @@ static void report(const scan *s, int number, event_sample at) {
     mote_event *event = &state->events[points->event_count++];
     *event = (mote_event){.number = (uint32_t)number,
                           .id = ((const uint32_t *)state->columns[COLUMN_ID])[at.row],
-                          .time = at.time};
+                          .time = lap_start_time(s->sim) + at.time};
     memcpy(event->position, &at.position, sizeof event->position);
     memcpy(event->velocity, &at.velocity, sizeof event->velocity);
     memcpy(event->normal, &at.normal, sizeof event->normal);

@@ -147,17 +147,24 @@ static void spawn(mote_sim *sim, system_state *state, int index, spawn_batch bir
     sim->executor->spawn(sim, state, index, births);
 }
 
-// A burst at the very end of a substep belongs to it, so that the state at that time shows it.
+static void emit_burst(mote_sim *sim, system_state *state, int index, int64_t number, double time) {
+    int count = kept_burst(sim, state, index, state->system->emitters.items[index].schedule.burst);
+    state->emitters[index].strand.is_open = true;
+    spawn(
+        sim, state, index,
+        (spawn_batch){thinned_burst(state, count, number), fmax(sim->now.end - time, 0), 0, false});
+}
+
+// A burst at the very end of a substep belongs to it, so that the state at that time shows it. So
+// a loop's burst at time 0 belongs to the lap before.
 static void emit_bursts(mote_sim *sim, system_state *state, int index, time_span part) {
     const birth_schedule *times = &state->system->emitters.items[index].schedule;
-    int64_t last = (int64_t)bursts_by(times, part.end);
-    for (int64_t k = (int64_t)bursts_by(times, part.start); k < last; k++) {
-        double time = times->start + (double)k * times->every;
-        state->emitters[index].strand.is_open = true;
-        spawn(sim, state, index,
-              (spawn_batch){thinned_burst(state, kept_burst(sim, state, index, times->burst), k),
-                            fmax(sim->now.end - time, 0), 0, false});
-    }
+    bool ends_lap = times->loops && part.end > loop_seconds(sim->effect) - TIME_EPSILON;
+    int64_t last = (int64_t)bursts_by(times, ends_lap ? part.end - 2 * TIME_EPSILON : part.end);
+    for (int64_t k = (int64_t)bursts_by(times, part.start); k < last; k++)
+        emit_burst(sim, state, index, k, times->start + (double)k * times->every);
+    if (ends_lap && bursts_by(times, 0) > 0)
+        emit_burst(sim, state, index, 0, part.end);
 }
 
 // Whether the emitter has a rate that cannot be known ahead. The host can change even a constant.
@@ -202,8 +209,9 @@ static bool emit_flow(mote_sim *sim, system_state *state, int index, time_span p
 // The part of this substep that a leg covers. Its length is not above 0 if there is none.
 static time_span part_on_leg(const mote_sim *sim, const path_leg *leg) {
     double rate = sim->effect->info.step_rate;
-    double start = leg->start <= 0 ? -INFINITY : ((double)sim->steps + leg->start) / rate;
-    double end = leg->end >= 1 ? INFINITY : ((double)sim->steps + leg->end) / rate;
+    double steps = (double)(sim->steps - lap_start(sim));
+    double start = leg->start <= 0 ? -INFINITY : (steps + leg->start) / rate;
+    double end = leg->end >= 1 ? INFINITY : (steps + leg->end) / rate;
     start = MAX(start, sim->now.start);
     end = MIN(end, sim->now.end);
 
@@ -316,6 +324,15 @@ void mote_reset_emitters(system_state *state) {
     }
 }
 
+void mote_begin_lap(mote_sim *sim) {
+    for (int i = 0; i < sim->effect->info.system_count; i++) {
+        system_state *state = &sim->systems[i];
+        for (int k = 0; k < state->system->emitters.count; k++)
+            state->emitters[k].spawn_remainder = 0.5;
+        sim->executor->restart_births(sim, state);
+    }
+}
+
 void mote_emit_counts(mote_sim *sim, system_state *state) {
     for (int i = 0; i < state->system->emitters.count; i++)
         mote_emit_at_once(sim, state, i,
@@ -356,6 +373,9 @@ bool mote_may_spawn(const mote_sim *sim, const system_state *state, int index) {
         return state->emitters[index].waiting > 0;
     if (from->leads && state->emitters[index].strand.is_open)
         return true;
+    if (sim->effect->loop_steps > 0 &&
+        (times->loops || has_unknown_rate(from) || from->rate_keys.count > 0))
+        return !is_stopped_for_good(&sim->motion);
     return !is_stopped_for_good(&sim->motion) && now < times->stop &&
            (times->respawns || bursts_by(times, now) < total_bursts(times) || may_flow(sim, from));
 }

@@ -103,7 +103,7 @@ static mote_vec3 position_at(const mote_sim *sim, const emitter *from, const str
                              double time) {
     float position[3];
     float_mode host_mode = float_mode_enter();
-    split_time(time, &sim->inputs[INPUT_TIME_HIGH]);
+    split_time(scene_time(sim->effect, time), &sim->inputs[INPUT_TIME_HIGH]);
     sim->inputs[INPUT_SUBSTEP] = 0;
     mote_run_scalars((mote_sim *)sim, from->position, (int)strand->point_count, position,
                      COUNT_OF(position));
@@ -122,7 +122,7 @@ static ribbon_leader find_leader(const mote_sim *sim, const system_state *state,
     if (from->source) {
         bool has_jumped =
             motion->teleports != strand->teleports && is_left_behind(sim, state, from);
-        if (!has_jumped && mote_sim_time(sim) < from->schedule.stop)
+        if (!has_jumped && scene_time(sim->effect, mote_sim_time(sim)) < from->schedule.stop)
             leader.kind = LEADER_PARENT;
         return leader;
     }

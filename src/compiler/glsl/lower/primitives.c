@@ -19,9 +19,27 @@ static void lower_random(lowering *l, ir_value *const *arguments, ir_value *resu
         ir_unary(l->ir, IR_BITS_TO_UNIT, ir_binary(l->ir, IR_HASH, l->host->random_key, *draws));
 }
 
+static void lower_loop_seconds(lowering *l, ir_value *const *arguments, ir_value *result) {
+    (void)arguments;
+    *result = ir_float(l->ir, l->host->loop_seconds);
+}
+
+// The nearest rate that gives whole cycles in a lap, and is 0 only if `rate` is.
+static ir_value closing_rate(ir_builder *ir, ir_value rate, float period) {
+    ir_value zero = ir_float(ir, 0),
+             cycles = ir_binary(ir, IR_MULTIPLY, rate, ir_float(ir, period));
+    ir_value whole = ir_binary(ir, IR_MAX, ir_unary(ir, IR_ROUND, ir_unary(ir, IR_ABS, cycles)),
+                               ir_float(ir, 1));
+    ir_value step = ir_select(ir, ir_binary(ir, IR_LESS, rate, zero), ir_float(ir, -1 / period),
+                              ir_float(ir, 1 / period));
+    return ir_select(ir, ir_binary(ir, IR_EQUAL, rate, zero), zero,
+                     ir_binary(ir, IR_MULTIPLY, whole, step));
+}
+
 static void lower_phase(lowering *l, ir_value *const *arguments, ir_value *result) {
-    *result =
-        mote_ir_compute(l->ir, IR_PHASE, l->host->time_high, l->host->time_low, *arguments[0]);
+    float period = l->host->loop_seconds;
+    ir_value rate = period > 0 ? closing_rate(l->ir, *arguments[0], period) : *arguments[0];
+    *result = mote_ir_compute(l->ir, IR_PHASE, l->host->time_high, l->host->time_low, rate);
 }
 
 // NOLINTBEGIN(readability-non-const-parameter): these two have no result.
@@ -194,6 +212,7 @@ static const primitive primitives[] = {
     {"kill", ANY, .special = lower_kill},
     {"random", ANY, .special = lower_random},
     {"phase", ANY, .special = lower_phase},
+    {"loopSeconds", ANY, .special = lower_loop_seconds},
     {"raiseEvent", ANY, .special = lower_raise},
     {"TDInputNumPoints", ANY, .special = lower_count},
     {"_isRunning", ANY, .special = lower_running},

@@ -8,7 +8,7 @@ uniform uvec3 positions;
 uniform uvec3 velocities;
 uniform uvec4 colors;
 uniform uvec4 facings;
-uniform uint ids, scales, ages, lives, angles, frames, parents;
+uniform uint ids, seeds, scales, ages, lives, angles, frames, parents;
 uniform uint next_id;
 
 uniform vec3 tint;
@@ -46,7 +46,7 @@ vec4 point_premultiplied(uint row) {
 }
 
 float random_of(uint row, uint draw) {
-    return float(ir_hash(ir_hash(load(ids, row) + 1u) + draw) >> 8) / 16777216.0;
+    return float(ir_hash(ir_hash(load(seeds, row) + 1u) + draw) >> 8) / 16777216.0;
 }
 
 vec3 random_direction(uint row, uint draw) {

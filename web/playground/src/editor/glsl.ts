@@ -30,6 +30,7 @@ const ENGINE: [string, string][] = [
   ['uint birthNumber', "Counts the emitter's births from 0, in `emit` and `init`."],
   ['uint sceneSeed', "The scene's seed, for noise functions."],
   ['float random()', 'A number in [0, 1), new for each call, particle and substep.'],
+  ['float loopSeconds()', "The length of the scene's loop, or 0."],
   ['float phase(float rate)', '`fract(time * rate)`, precise at any time.'],
   ['void kill()', 'Removes the particle at the end of the substep.'],
   ['void raiseEvent(uint number)', 'Raises an event from 0 to 31.'],

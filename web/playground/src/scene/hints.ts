@@ -12,6 +12,7 @@ export const HINTS: Record<string, Partial<Field> | undefined> = {
   'scene.substeps': { defaultValue: 1 },
   'scene.seconds': { defaultValue: 5, unit: 's' },
   prewarm: { defaultValue: 0, unit: 's' },
+  'scene.loop': { type: 'float', start: 4, unit: 's' },
   max_iterations: { defaultValue: 1_000_000 },
   integrator: { defaultValue: 'semi_implicit' },
   space: { defaultValue: 'world' },
