@@ -62,7 +62,7 @@ foreach(area ${areas})
       target_link_libraries(test_${name} PRIVATE thread_guard)
       file(STRINGS ${program} has_threads REGEX "^TEST.*threads")
     endif()
-    if(has_threads)
+    if(has_threads AND NOT name STREQUAL io_sound) # whose folder's threads it leaves idle
       set_tests_properties(${name} PROPERTIES LABELS threads)
       add_dependencies(threaded_tests test_${name})
     endif()

@@ -215,7 +215,10 @@ static void check_scene(const char *path) {
     bool has_grid = strstr(text.bytes, GRID_CELLS) != NULL;
 
     // These take longest by far, and their solvers have tests of their own.
-    if (is_quick_run() && (has_cloth || has_bodies)) {
+    bool has_slow_solver = has_cloth || has_bodies || strstr(text.bytes, "fluid:") ||
+                           strstr(text.bytes, "grains:") || strstr(text.bytes, "gas:");
+    bool is_second_run = on_webgpu() && !named_scenes && !getenv("ALL_EXAMPLES");
+    if ((is_quick_run() && (has_cloth || has_bodies)) || (is_second_run && has_slow_solver)) {
         free(text.bytes);
         return;
     }
