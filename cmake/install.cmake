@@ -106,6 +106,7 @@ if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
   # what a static link needs.
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ffmpeg, gcc | c-compiler, libc6-dev, libegl1, libopengl0")
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libyaml-dev, libpng-dev, libjansson-dev, libjpeg-dev, \
-libexif-dev, libstb-dev, libopenexr-dev, libexpat1-dev, libdraco-dev, libassimp-dev, libsndfile1-dev, libepoxy-dev")
+libexif-dev, libstb-dev, libopenexr-dev, libexpat1-dev, libdraco-dev, libassimp-dev, libsndfile1-dev, \
+libraqm-dev, libfontconfig-dev, libepoxy-dev")
   include(CPack)
 endif()

@@ -83,6 +83,7 @@ function(mote_add_io)
   mote_optional_format(DRACO io/mesh/gltf/draco.cpp draco)
   mote_optional_format(FBX io/mesh/fbx.c assimp)
   mote_optional_format(SOUND io/audio/decode.c sndfile)
+  mote_optional_format(FONTS io/image/freetype.c raqm freetype2 fontconfig)
 
   mote_add_library(mote_io "Scenes, point clouds, meshes, images and video for mote"
     SOURCES ${sources} USES mote PACKAGES ${packages})

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "data/key_rows.h"
+#include "data/lettering.h"
 #include "data/mesh.h"
 #include "data/texels.h"
 #include "effect/collider.h"
@@ -227,6 +228,7 @@ typedef struct particle_system {
     bool uses_rows;      // it depends on row numbers or counts, so it cannot be thinned
     bool reads_pose;     // other than to place its births
     bool fades;          // the scene may give Cd an alpha below 1
+    bool may_kill;       // by the scene's own doing
     bool counts_on_cpu;  // a rate, a tracked position or a solver's value counts its points
 
     bool steps_with_next; // the two take their substeps in turn, as they are joined through a grid
@@ -422,6 +424,9 @@ typedef struct asset_reader {
     // Returns the file's path. After the time, `levels` has `count` columns for each of `bands`.
     const char *(*sound)(arena *memory, const char *name, source_location where,
                          const sound_band *bands, int band_count, key_rows *levels);
+
+    // The image's first channel is the coverage.
+    bool (*lettering)(arena *memory, const lettering *wanted, source_location where, texels *image);
 } asset_reader;
 
 // The description's texts must live in `memory`, which the effect takes over on success. Without

@@ -180,9 +180,10 @@ typedef struct definition {
     const char *tables; // the name of its table_maker, or NULL
     const source *file;
     LIST(own_attribute) attributes;
-    const char *levels;   // the attributes that exist on a grid's coarser levels, or NULL
-    bool takes_attribute; // by a key, which its shader knows as `value`
-    bool is_user;         // it comes from the scene's `operators:`
+    const char *levels;    // the attributes that exist on a grid's coarser levels, or NULL
+    bool takes_attribute;  // by a key, which its shader knows as `value`
+    const char *input_key; // names the system that its shader reads as input 1; or NULL
+    bool is_user;          // it comes from the scene's `operators:`
     glsl_shader *shader;
     LIST(parameter) parameters;
 } definition;
@@ -325,5 +326,4 @@ typedef struct system_plan {
 
     // Known once its stages are built.
     uint32_t may_raise; // a bit for each event
-    bool may_kill;
 } system_plan;

@@ -246,7 +246,7 @@ bool mote_is_operator_file(const source *file);
 // Each fills the definition. mote_define_parameters takes a parsed shader.
 bool mote_define_operator(const system_plan *plan, const source *file, definition *result);
 bool mote_define_operator_for(const system_plan *plan, const source *file, int attribute_number,
-                              definition *result);
+                              const system_plan *input, definition *result);
 bool mote_define_parameters(arena *memory, glsl_shader *shader, definition *result);
 
 // Reads the help and the tags at the top of a file.
@@ -287,6 +287,12 @@ bool mote_follow_origin(system_plan *plan, operator_plan *op, const definition *
 // effect/parse/kernel.c
 
 bool mote_bind_kernel(system_plan *plan, operator_plan *op);
+
+// Adds the system that a node names to the operator's inputs.
+bool mote_add_input(const system_plan *plan, operator_plan *op, const node *name);
+
+// Appends the names by which a shader reads a system as that input.
+bool mote_expose_input(const system_plan *input, int number, external_list *exposed);
 
 // Parses with Cd as a vec4, and if that fails, as a vec3.
 glsl_shader *mote_parse_user_shader(compiler *c, const source *text, environment *names);

@@ -63,6 +63,7 @@ typedef struct solver_points {
     int count;
     int capacity;
     int thinning; // each point stands for this many
+    uint64_t births;
 } solver_points;
 
 // The arguments of a solver's callbacks, besides its bound fields.
@@ -84,6 +85,7 @@ typedef struct solver_call {
     int first;           // results are needed from this row on; above 0 only in Verlet's priming
 
     float dt;
+    double time; // at the end of the substep
 } solver_call;
 
 // A solver that moves the particles itself, in place of the integrator. A scene gives its operator
@@ -145,6 +147,10 @@ typedef struct solver_kind {
 
     // Not called for a system with no points.
     void (*run)(void *state, const solver_call *call);
+
+    // For a kind with no GPU version: whether `run` would do nothing, so that a GPU sim need not be
+    // read back. Only the values are filled, and the points date from the last read-back.
+    bool (*is_idle)(const void *state, const solver_call *call);
 
     // Only of the kind behind loops over neighbours: after `run`, it runs the pass that has them.
     vm_outcome (*run_pass)(void *state, const solver_call *call, const vm_job *job);

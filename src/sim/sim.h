@@ -312,6 +312,7 @@ static inline float *own_floats(const mote_sim *sim, int number) {
 
 // sim/solvers.c
 
+struct solver_points mote_solver_points(const system_state *state);
 MOTE_PRIVATE_API struct solver_call mote_solver_call(const mote_sim *sim, system_state *state,
                                                      const struct solver_instance *instance);
 

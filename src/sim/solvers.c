@@ -4,9 +4,9 @@
 
 #include <math.h>
 
-static solver_points view(const system_state *state) {
-    return (solver_points){state->system, state->columns, state->points.count, state->capacity,
-                           state->thinning};
+solver_points mote_solver_points(const system_state *state) {
+    return (solver_points){state->system,   state->columns,  state->points.count,
+                           state->capacity, state->thinning, state->points.births};
 }
 
 solver_call mote_solver_call(const mote_sim *sim, system_state *state,
@@ -21,9 +21,10 @@ solver_call mote_solver_call(const mote_sim *sim, system_state *state,
                          .relocated = &state->points.relocated,
                          .sim = (mote_sim *)sim,
                          .state = state,
-                         .own = view(state),
-                         .other = view(&sim->systems[instance->other]),
-                         .dt = (float)substep_length(sim, state)};
+                         .own = mote_solver_points(state),
+                         .other = mote_solver_points(&sim->systems[instance->other]),
+                         .dt = (float)substep_length(sim, state),
+                         .time = sim->now.end};
 }
 
 // A solver takes memory only for the rows that the host has room for.

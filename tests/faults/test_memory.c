@@ -27,9 +27,9 @@
 #define SCENES PROJECT_ROOT "/tests/faults/scenes/"
 
 static const char *const scenes[] = {
-    SCENES "emitters.yaml", SCENES "forces.yaml",  SCENES "colliders.yaml",
-    SCENES "solvers.yaml",  SCENES "kernels.yaml", SCENES "crowds.yaml",
-    SCENES "looks.yaml",    SCENES "grids.yaml",   SCENES "values.yaml"};
+    SCENES "text.yaml",    SCENES "emitters.yaml", SCENES "forces.yaml", SCENES "colliders.yaml",
+    SCENES "solvers.yaml", SCENES "kernels.yaml",  SCENES "crowds.yaml", SCENES "looks.yaml",
+    SCENES "grids.yaml",   SCENES "values.yaml"};
 
 static bool make_solvers(mote_context *context, const void *argument, mote_error *error) {
     (void)argument;

@@ -8,7 +8,7 @@
 #define ENDS_WITH(type, pointer)                                             \
     _Static_assert(sizeof(type) == offsetof(type, pointer) + sizeof(void *), \
                    "pass the new fields of " #type " on the tape too")
-ENDS_WITH(asset_reader, sound);
+ENDS_WITH(asset_reader, lettering);
 ENDS_WITH(mesh_geometry, uvs[1]);
 
 static FILE *tape;
@@ -202,6 +202,15 @@ static const char *transfer_sound(arena *memory, const char *name, source_locati
     return transfer_text(memory, path);
 }
 
+static bool transfer_lettering(arena *memory, const lettering *wanted, source_location where,
+                               texels *image) {
+    if (files && !files->lettering(memory, wanted, where, image))
+        return false;
+
+    transfer_texels(memory, image);
+    return true;
+}
+
 mote_effect *tape_compile(mote_context *context, arena *memory, node *scene, const char **name) {
     static const asset_reader assets = {
         .text = transfer_text_file,
@@ -212,6 +221,7 @@ mote_effect *tape_compile(mote_context *context, arena *memory, node *scene, con
         .mesh = transfer_mesh,
         .keys = transfer_keys,
         .sound = transfer_sound,
+        .lettering = transfer_lettering,
     };
 
     scene_source.name = *name = transfer_text(memory, *name);

@@ -61,6 +61,25 @@ test("the browser's decoder reads a JPEG as the program does", async () => {
   assert.match(fault, /scene.yaml:2:.*flag.jpg: this JPEG cannot be read/);
 });
 
+// In DejaVu Sans, the capital I is a rectangle of 202 x 1,493 in an em of 2,048.
+test('the browser sets text in an installed font and from a file', async () => {
+  const file = [...readFileSync('/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf')];
+  const [named, loaded, fault] = await inPage(async (file) => {
+    const files = { 'sans.ttf': Uint8Array.from(file) };
+    const measure = async (font) => {
+      const scene = `mote: 1\nsystems: [{name: a, emit: [text: {string: I, font: ${font}, count: 9000}]}]`;
+      const sim = (await globalThis.mote.load(scene, { files })).createSim();
+      return ['P.x', 'P.y'].map((name) => 2 * 2048 * Math.max(...sim.column('a', name)));
+    };
+    const fault = await measure('Nonesuch').catch(String);
+    return [await measure('DejaVu Sans'), await measure('sans.ttf'), fault];
+  }, file);
+
+  for (const [width, height] of [named, loaded])
+    assert.ok(Math.abs(width - 202) < 15 && Math.abs(height - 1493) < 15, `${width} x ${height}`);
+  assert.match(fault, /scene.yaml:2:.*"Nonesuch" is not installed/);
+});
+
 const DOT = `mote: 1
 parameters: {mouse: [0, 0], mouse_down: 0}
 systems:

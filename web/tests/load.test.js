@@ -38,8 +38,10 @@ after(() => server.close());
 const baseUrl = `http://127.0.0.1:${server.address().port}/fx/`;
 
 for (const path of [...scenesIn('tests/platforms/scenes'), ...scenesIn('tests/faults/scenes')])
-  test(`${path} has the native hash`, async () => {
-    assert.equal(await hashOf(pathToFileURL(join(root, path))), nativeHash(path, 3));
+  test(`${path} has the native hash, unless it needs a browser`, async () => {
+    const hash = hashOf(pathToFileURL(join(root, path)));
+    if (path.endsWith('/text.yaml')) await assert.rejects(hash, /only a browser has fonts/);
+    else assert.equal(await hash, nativeHash(path, 3));
   });
 
 test('the readers are fetched by the first scene that needs them, and again after a failure', async () => {

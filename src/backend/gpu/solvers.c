@@ -140,11 +140,24 @@ bool mote_gpu_add_solvers(gpu_sim *device, gpu_system *system, const gpu_system 
     return system->solvers != NULL;
 }
 
+static bool is_idle(gpu_sim *device, system_state *state, const solver_run *run) {
+    const solver_instance *solver = run->solver;
+    if (!solver->kind->is_idle)
+        return false;
+
+    mote_fill_solver_values(device->sim, state, run, mote_gpu_count_points(device->sim, state));
+    solver_call call = mote_solver_call(device->sim, state, solver);
+    return solver->kind->is_idle(state->solvers[solver->index].data, &call);
+}
+
 void mote_gpu_run_solver(gpu_sim *device, gpu_system *system, const solver_run *run,
                          gpu_array rows) {
     const gpu_solver *on_device = &system->solvers[run->solver->index];
     system_state *state = system->state;
     if (!on_device->kind) {
+        if (is_idle(device, state, run))
+            return;
+
         mote_gpu_work_on_host(device, system);
         mote_run_solver(device->sim, state, run, rows == COUNTER(system, rows) ? 0 : state->newborn,
                         state->newborn);

@@ -26,29 +26,33 @@ static double weight_at(const texels *image, int pixel, bool by_brightness) {
     return MAX(channel_at(image, 3, pixel), 0) * (by_brightness ? brightness : 1);
 }
 
-// Drops the weights that are 0, which leaves `count`.
-static bool set_pixels(compiler *c, const operator_plan *op, const texels *image, double *weights,
-                       int count) {
+bool mote_set_emitting_pixels(compiler *c, const operator_plan *op, int width, double *weights,
+                              int count) {
     texels pixels;
-    texels colors;
-    if (!mote_new_texel_row(c, count, 2, &pixels) || !mote_new_texel_row(c, count, 3, &colors))
+    if (!mote_new_texel_row(c, count, 2, &pixels))
         return false;
 
     for (int i = 0, row = 0; row < count; i++) {
-        int y = i / image->size[0];
-        pixels.channels[0][row] = (float)(i % image->size[0]);
+        int y = i / width;
+        pixels.channels[0][row] = (float)(i % width);
         pixels.channels[1][row] = (float)y;
-        for (int k = 0; k < 3 && weights[i] > 0; k++)
-            colors.channels[k][row] = channel_at(image, k, i);
         if (weights[i] > 0)
             weights[row++] = weights[i];
     }
-
-    const float sides[] = {(float)image->size[0], (float)image->size[1]};
-    return mote_set_uniform_constant(c, op, "sides", sides) &&
-           mote_set_uniform_texels(c, op, "pixels", &pixels) &&
-           mote_set_uniform_texels(c, op, "colors", &colors) &&
+    return mote_set_uniform_texels(c, op, "pixels", &pixels) &&
            mote_set_alias_table(c, op, weights, count);
+}
+
+static bool set_colors(compiler *c, const operator_plan *op, const texels *image,
+                       const double *weights, int count) {
+    texels colors;
+    if (!mote_new_texel_row(c, count, 3, &colors))
+        return false;
+
+    for (int i = 0, row = 0; row<count; row += weights[i++]> 0)
+        for (int k = 0; k < 3; k++)
+            colors.channels[k][row] = channel_at(image, k, i);
+    return mote_set_uniform_texels(c, op, "colors", &colors);
 }
 
 bool mote_make_image_emitter(system_plan *plan, operator_plan *op) {
@@ -76,5 +80,9 @@ bool mote_make_image_emitter(system_plan *plan, operator_plan *op) {
         return FAIL_LIMIT(c->error, file->where,
                           "\"%s\" has %d pixels that emit, and the limit is %d", node_text(file),
                           count, MAX_ALIAS_ROWS);
-    return set_pixels(c, op, &image, weights, count);
+
+    const float sides[] = {(float)image.size[0], (float)image.size[1]};
+    return mote_set_uniform_constant(c, op, "sides", sides) &&
+           set_colors(c, op, &image, weights, count) &&
+           mote_set_emitting_pixels(c, op, image.size[0], weights, count);
 }

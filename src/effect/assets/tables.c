@@ -150,6 +150,7 @@ static const struct {
 } makers[] = {
     {"curve", mote_make_curve_table},
     {"image_emitter", mote_make_image_emitter},
+    {"text_emitter", mote_make_text_emitter},
     {"mesh_emitter", mote_make_mesh_emitter},
     {"opacity_base", mote_make_opacity_base},
     {"size_base", mote_make_size_base},

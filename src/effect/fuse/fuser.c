@@ -91,7 +91,7 @@ static void add_stores(fuser *f, pass *ended, bool is_last) {
     particle_system *system = f->plan->system;
     if (f->host.killed != IR_FALSE) {
         mote_ir_with_operand(ir, IR_KILL, SCALAR_BOOL, 0, f->host.killed);
-        f->plan->may_kill = true;
+        f->plan->system->may_kill = true;
     }
 
     // Stores run one after another, so none may take its value straight from a column.

@@ -224,6 +224,10 @@ bool mote_read_doc_header(arena *memory, const source *file, definition *result)
         key.info.type = cut(&text, " ");
         key.info.help = text;
         result->takes_attribute |= same_text(key.info.type, "attribute");
+        if (same_text(key.info.type, "input")) {
+            result->input_key = key.info.name;
+            key.info.type = "name";
+        }
         if (!PUSH(memory, result->parameters, key))
             return false;
     }
@@ -231,7 +235,7 @@ bool mote_read_doc_header(arena *memory, const source *file, definition *result)
 }
 
 bool mote_define_operator_for(const system_plan *plan, const source *file, int attribute_number,
-                              definition *result) {
+                              const system_plan *input, definition *result) {
     arena *memory = plan->compiler->scratch;
     environment names;
     external_list own = {0};
@@ -239,13 +243,15 @@ bool mote_define_operator_for(const system_plan *plan, const source *file, int a
     result->name = mote_arena_text(memory, embedded_name(file), name_length(file));
     if (!result->name || !mote_read_doc_header(memory, file, result) ||
         !mote_expose_own_attributes(plan, result, attribute_number, &own) ||
+        (result->input_key && !mote_expose_input(input, 1, &own)) ||
         !mote_make_environment(plan, LIST_UPDATE, true, own, &names))
         return false;
 
+    names.glsl.extra_input_count = result->input_key != NULL;
     glsl_shader *shader = mote_glsl_parse(memory, file, &names.glsl);
     return shader && mote_define_parameters(memory, shader, result);
 }
 
 bool mote_define_operator(const system_plan *plan, const source *file, definition *result) {
-    return mote_define_operator_for(plan, file, -1, result);
+    return mote_define_operator_for(plan, file, -1, plan, result);
 }

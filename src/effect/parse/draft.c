@@ -258,9 +258,15 @@ static const char *no_sound(arena *memory, const char *name, source_location whe
     return NULL;
 }
 
+static bool no_lettering(arena *memory, const lettering *wanted, source_location where,
+                         texels *image) {
+    (void)image;
+    return refuse_file(memory, wanted->font, where);
+}
+
 mote_effect *mote_effect_create(const mote_draft *scene, mote_error *error) {
-    static const asset_reader no_assets = {no_text,  no_points, no_map,  no_texture,
-                                           no_video, no_mesh,   no_keys, no_sound};
+    static const asset_reader no_assets = {no_text, no_points, no_map,   no_texture,  no_video,
+                                           no_mesh, no_keys,   no_sound, no_lettering};
     if (!check_root(scene, error))
         return NULL;
 

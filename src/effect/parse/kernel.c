@@ -53,27 +53,29 @@ static bool expose_passes(compiler *c, operator_plan *op, external_list *exposed
                (glsl_external){"uTDNumPasses", type, STORAGE_EXTERNAL, HANDLE_PASS_COUNT, true, 0});
 }
 
-static bool expose_input(system_plan *plan, operator_plan *op, const node *name,
-                         external_list *exposed) {
+bool mote_add_input(const system_plan *plan, operator_plan *op, const node *name) {
     compiler *c = plan->compiler;
     int number = 0;
     if (!mote_read_system_name(c, name, &number))
         return false;
     if (&c->plans[number] == plan)
-        return FAIL_AT(c->error, name->where,
-                       "a kernel's own system is its input 0; list only the others");
+        return FAIL_AT(c->error, name->where, "%s",
+                       op->is_kernel ? "a kernel's own system is its input 0; list only the others"
+                                     : "this is the operator's own system; name another");
 
     if (op->inputs.count == MAX_INPUTS)
         return FAIL_LIMIT(c->error, name->where, "a kernel can have at most %d inputs", MAX_INPUTS);
+    return PUSH(c->scratch, op->inputs, &c->plans[number]);
+}
 
+bool mote_expose_input(const system_plan *input, int number, external_list *exposed) {
     int first = exposed->count;
-    if (!PUSH(c->scratch, op->inputs, &c->plans[number]) ||
-        !mote_expose_attributes(&c->plans[number], LIST_INIT, true, exposed))
+    if (!mote_expose_attributes(input, LIST_INIT, true, exposed))
         return false;
 
     for (int i = first; i < exposed->count; i++) {
         exposed->items[i].storage = STORAGE_INPUT;
-        exposed->items[i].input = op->inputs.count;
+        exposed->items[i].input = number;
     }
     return true;
 }
@@ -90,7 +92,8 @@ static bool expose_all(system_plan *plan, operator_plan *op, const node *uniform
         if (!expose_uniform(plan, op, uniforms->entries.items[i], exposed))
             return false;
     for (int i = 0; inputs && i < inputs->entries.count; i++)
-        if (!expose_input(plan, op, inputs->entries.items[i].value, exposed))
+        if (!mote_add_input(plan, op, inputs->entries.items[i].value) ||
+            !mote_expose_input(op->inputs.items[i], i + 1, exposed))
             return false;
     return expose_passes(c, op, exposed);
 }

@@ -4,6 +4,7 @@
 //     @scratch TYPE NAME       adds one that scenes do not see, and that lasts only for a substep
 //     @levels NAME...          these also exist on a grid's coarser levels
 //     @key NAME attribute ...  the scene chooses one, which the shader knows as `value`
+//     @key NAME input ...      the scene names another system, which the shader reads as input 1
 //
 // The shader is first parsed for its parameters alone, and again once all attributes are known.
 #include "base/suggest.h"
@@ -92,6 +93,14 @@ bool mote_bind_own_attributes(system_plan *plan, operator_plan *op) {
             return false;
     }
 
-    return (chosen < 0 && op->defined.attributes.count == 0) ||
-           mote_define_operator_for(plan, op->defined.file, chosen, &op->defined);
+    const system_plan *input = plan;
+    if (op->defined.input_key) {
+        const node *name = mote_required_key(plan->compiler, op, op->defined.input_key);
+        if (!name || !mote_add_input(plan, op, name))
+            return false;
+        input = op->inputs.items[0];
+    }
+
+    return (chosen < 0 && input == plan && op->defined.attributes.count == 0) ||
+           mote_define_operator_for(plan, op->defined.file, chosen, input, &op->defined);
 }

@@ -170,7 +170,7 @@ static bool check_happens(const system_plan *plan, const node *given) {
     if (event < MOTE_EVENT_BIRTH && !(plan->may_raise & EVENT_BIT(event)))
         return FAIL_AT(error, given->where, "\"%s\" raises event %d, but never event %d", name,
                        lowest_bit(plan->may_raise), event);
-    if (event == MOTE_EVENT_DEATH && !plan->may_kill)
+    if (event == MOTE_EVENT_DEATH && !plan->system->may_kill)
         return FAIL_AT(error, given->where, "nothing in \"%s\" dies; give its emitter a `life`",
                        name);
     if (event == MOTE_EVENT_COLLISION && !plan->attributes.items[ATTRIBUTE_HIT_N].is_named)

@@ -7,6 +7,7 @@
 #include "base/context.h"
 #include "effect/parse/draft.h"
 #include "io/audio/audio.h"
+#include "io/image/lettering.h"
 #include "io/image/texture_read.h"
 #include "io/map/map.h"
 #include "io/mesh/mesh.h"
@@ -138,8 +139,30 @@ static const char *read_sound(arena *memory, const char *name, source_location w
     return is_read ? path : NULL;
 }
 
-const asset_reader mote_file_assets = {read_text,  read_points, read_map,  read_texture,
-                                       read_video, read_mesh,   read_keys, read_sound};
+#ifndef MOTE_HAS_FONTS
+bool mote_draw_lettering(arena *memory, const lettering *wanted, const file_contents *font,
+                         texels *image) {
+    (void)wanted, (void)font, (void)image;
+    return FAIL(memory->error, MOTE_ERROR_INPUT,
+                "this mote was built without Raqm, which text needs");
+}
+#endif
+
+// A family's name has no dot or slash.
+static bool draw_lettering(arena *memory, const lettering *wanted, source_location where,
+                           texels *image) {
+    file_contents file;
+    bool is_file = strpbrk(wanted->font, "./\\") != NULL;
+    const char *path = is_file ? resolve_path(memory, wanted->font, where) : "";
+    return path &&
+           (((!is_file || mote_read_asset(memory, path, MAX_FONT_SIZE, &file, memory->error)) &&
+             mote_draw_lettering(memory, wanted, is_file ? &file : NULL, image)) ||
+            locate_error(memory->error, where));
+}
+
+const asset_reader mote_file_assets = {read_text,    read_points, read_map,
+                                       read_texture, read_video,  read_mesh,
+                                       read_keys,    read_sound,  draw_lettering};
 
 // A text from the host, which goes through the same checks as a file's.
 static const source *copy_text(arena *memory, const char *name, const char *given) {

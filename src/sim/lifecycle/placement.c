@@ -71,7 +71,7 @@ static bool revive(system_state *state, int row) {
 // random, so it is accepted.
 static int keep_draws(batch *b, const solver_instance *filter, bool is_first) {
     system_state *state = b->state;
-    solver_points points = {state->system, state->columns, state->points.count, state->capacity, 1};
+    solver_points points = mote_solver_points(state);
     int rejected = 0;
 
     for (int i = 0; i < b->count; i++) {
@@ -165,7 +165,7 @@ void mote_order_rows(const mote_sim *sim, system_state *state) {
     const particle_system *system = state->system;
     for (int i = 0; i < system->solvers.count; i++) {
         const solver_kind *kind = system->solvers.items[i]->kind;
-        solver_points points = {system, state->columns, state->points.count, state->capacity, 1};
+        solver_points points = mote_solver_points(state);
         const int32_t *order = kind->order ? kind->order(state->solvers[i].data, &points) : NULL;
 
         for (int column = 0; order && column < system->kept_columns; column++)

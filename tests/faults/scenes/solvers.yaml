@@ -35,3 +35,7 @@ systems:
       - cloth_mesh: {file: kite.obj}
     update:
       - constraints: {pin: "id == 0u", bending: 0.01, drag: 1, wind: "P.zxy", rate: 120}
+  - name: word
+    emit: [box: {count: 9}]
+    update:
+      - morph: {to: sand, looks: true}

@@ -9,13 +9,13 @@ file(GLOB_RECURSE all CONFIGURE_DEPENDS ${src}/*.c)
 set(parts ${all})
 list(FILTER parts INCLUDE REGEX "/src/(io/|device/[^/]*$|device/webgpu/translate|.*/gpu/)")
 list(FILTER parts EXCLUDE REGEX "/src/io/(export/|snapshot_file|image/(.*_write|image_save|video|\
-jpeg_|exr_|hdr_)|audio/decode|map/tmx|mesh/fbx|os/(posix/|windows/|cache_|escape|process|output|cleanup))")
+freetype|jpeg_|exr_|hdr_)|audio/decode|map/tmx|mesh/fbx|os/(posix/|windows/|cache_|escape|process|output|cleanup))")
 
 add_executable(mote_web)
 mote_add_sources(mote_web ${own} ${parts})
 target_include_directories(mote_web PRIVATE ${src})
 target_compile_definitions(mote_web PRIVATE MOTE_HAS_WEBGPU MOTE_HAS_JPEG MOTE_HAS_SOUND
-  MOTE_FETCHES_SHADERS)
+  MOTE_HAS_FONTS MOTE_FETCHES_SHADERS)
 
 # As objects, the core keeps its paths in the linker's map, by which split.js divides it. It also keeps
 # the order of its folders, so like code is close, and compresses better.

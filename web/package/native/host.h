@@ -17,6 +17,10 @@ typedef struct host_picture {
 
 void IMPORT(host_decode_picture)(const void *file, size_t size, host_picture *picture);
 
+// The arguments are those of data/lettering.h. `file` is NULL for an installed font.
+void IMPORT(host_draw_text)(const char *text, const char *font, const void *file, size_t size,
+                            int em, int line_height, float align, host_picture *picture);
+
 double IMPORT(host_seconds)(void);
 
 // Calls mote_web_work, and returns its result; or false, if host_escape is called meanwhile.
