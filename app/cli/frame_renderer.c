@@ -31,6 +31,11 @@ void close_frame_renderer(frame_renderer *renderer) {
     mote_gl_renderer_destroy(renderer->on_gpu);
 }
 
+bool paint_trails(const frame_renderer *renderer, const mote_sim *sim, mote_error *error) {
+    return renderer->on_gpu ? mote_gl_render_image(renderer->on_gpu, sim, NULL, error)
+                            : mote_render(renderer->on_cpu, sim, error);
+}
+
 bool request_picture(const frame_renderer *renderer, const mote_sim *sim, mote_error *error) {
     return mote_gl_request_image(renderer->on_gpu, sim, NULL, error);
 }
@@ -60,6 +65,10 @@ void close_frame_renderer(frame_renderer *renderer) {
 const mote_passes *render_passes(const frame_renderer *renderer, const mote_sim *sim, double fps,
                                  mote_error *error) {
     return mote_render_passes(renderer->on_cpu, sim, fps, error);
+}
+
+bool paint_trails(const frame_renderer *renderer, const mote_sim *sim, mote_error *error) {
+    return mote_render(renderer->on_cpu, sim, error);
 }
 
 // With no GPU renderer, these are never called.

@@ -23,3 +23,6 @@ const mote_passes *render_passes(const frame_renderer *renderer, const mote_sim 
 // failure.
 bool request_picture(const frame_renderer *renderer, const mote_sim *sim, mote_error *error);
 const mote_image *collect_picture(const frame_renderer *renderer, mote_error *error);
+
+// Draws a picture only for the trails that it leaves.
+bool paint_trails(const frame_renderer *renderer, const mote_sim *sim, mote_error *error);

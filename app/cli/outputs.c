@@ -300,6 +300,13 @@ static bool is_due(const output_file *file, bool is_last) {
     return is_last || takes_every_frame(file);
 }
 
+bool draws_frame(const output_set *set, bool is_last) {
+    for (int i = 0; i < set->count; i++)
+        if (is_drawn(&set->files[i]) && is_due(&set->files[i], is_last))
+            return true;
+    return false;
+}
+
 static bool needs_picture(const output_set *set, bool is_last) {
     for (int i = 0; i < set->count; i++)
         if (is_tone_mapped(&set->files[i]) && is_due(&set->files[i], is_last))

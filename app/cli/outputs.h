@@ -71,6 +71,9 @@ int check_outputs(output_set *set, const session *s, const char *resumed, long l
 int open_outputs(output_set *set, const session *s, const int size[2], double fps, double seconds,
                  bool is_partial);
 
+// Whether any file gets a picture of a frame that is written.
+bool draws_frame(const output_set *set, bool is_last);
+
 // Call this as soon as the sim has been sent to a frame, and write_frame once that is known to have
 // worked.
 int start_frame(output_set *set, const session *s, bool is_last);

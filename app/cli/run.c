@@ -12,6 +12,7 @@
 #define SHEET_FRAME_SIDE 256
 #define MAX_FRAMES 1e12
 #define STEP_TOLERANCE 1e-6 // of a step, as in mote_sim_seek
+#define LEAST_TRAIL_RATE 24 // strokes a second, so that trails curve smoothly
 
 typedef struct run_options {
     scene_options scene;
@@ -139,11 +140,35 @@ static int report_losses(const session *s) {
     return EXIT_OK;
 }
 
+// Draws the moments up to a frame that no file gets, but whose trails a later picture shows.
+static bool lead_up(const session *s, const output_set *outputs, const schedule *plan,
+                    long long frame, mote_error *error) {
+    double memory = mote_effect_describe(s->effect)->trail_seconds;
+    if (memory == 0 || !draws_frame(outputs, true))
+        return true;
+
+    long long first_drawn = draws_frame(outputs, false) ? plan->first : plan->last;
+    double earliest = frame_time(plan, first_drawn) - memory;
+    if (frame == plan->start)
+        earliest = fmax(earliest, mote_sim_time(s->sim));
+
+    double from = (double)(frame - 1) / plan->fps, to = frame_time(plan, frame);
+    int moments = (int)fmax(ceil((to - from) * LEAST_TRAIL_RATE - STEP_TOLERANCE), 1);
+    for (int i = frame != plan->start; i < moments + (frame < first_drawn); i++) {
+        double time = i == moments ? to : from + (to - from) * i / moments;
+        if (time >= earliest && !(mote_sim_seek(s->sim, time, error) &&
+                                  paint_trails(&outputs->renderer, s->sim, error)))
+            return false;
+    }
+    return true;
+}
+
 // A run that is told to stop first saves its checkpoint, after the frame that goes with it.
 static int play_frame(const session *s, output_set *outputs, const schedule *plan,
                       long long frame) {
     mote_error error;
-    if (!mote_sim_seek(s->sim, frame_time(plan, frame), &error))
+    if (!lead_up(s, outputs, plan, frame, &error) ||
+        !mote_sim_seek(s->sim, frame_time(plan, frame), &error))
         return report(&error);
 
     bool is_last = frame == plan->last;

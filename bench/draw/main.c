@@ -140,6 +140,6 @@ int main(void) {
     close_frame(&single);
     close_frame(&large);
 
-    race_styles(WIDTH, HEIGHT, THREADS);
+    met &= race_styles(WIDTH, HEIGHT, THREADS);
     return met ? 0 : 1;
 }

@@ -44,6 +44,7 @@ static const struct {
 } styles[] = {
     {"1M alpha sprites under a pixel wide, sorted", 1000000, "sprites: {size: 0.005, blend: alpha}",
      0},
+    {"1M additive sprites under a pixel wide", 1000000, "sprites: {size: 0.005}", 0},
     {"100k streaks 12 pixels long", 100000, "streaks: {width: 0.005}", 0},
     {"100k textured sprites 8 pixels wide", 100000, "sprites: {size: 0.07, shape: star}", 0},
     {"5k flipbook sprites 100 pixels wide", 5000, "sprites: {size: 0.87, shape: flame}", 0.025},
@@ -87,7 +88,7 @@ static void draw_style(void *state) {
     race_require(mote_render(opened->renderer, opened->sim, &error), &error);
 }
 
-void race_styles(int width, int height, int threads) {
+bool race_styles(int width, int height, int threads) {
     mote_error error;
     mote_context_desc desc = race_context_desc(threads);
     mote_context *context = mote_context_create(&desc, &error);
@@ -100,6 +101,8 @@ void race_styles(int width, int height, int threads) {
         contenders[i] = (contender){styles[i].name, draw_style, &fixtures[i], 0};
     }
     race("A frame of each look at 1280 x 720, two threads", contenders, COUNT_OF(styles), 2);
+    bool met = race_at_most("sorted sprites against additive ones",
+                            contenders[0].seconds / contenders[1].seconds, 4);
 
     for (int i = 0; i < COUNT_OF(styles); i++) {
         mote_renderer_destroy(fixtures[i].renderer);
@@ -107,4 +110,5 @@ void race_styles(int width, int height, int threads) {
         mote_effect_destroy(fixtures[i].effect);
     }
     mote_context_destroy(context);
+    return met;
 }

@@ -1,4 +1,6 @@
 // Times a whole frame of each render style.
 #pragma once
 
-void race_styles(int width, int height, int threads);
+#include <stdbool.h>
+
+bool race_styles(int width, int height, int threads);

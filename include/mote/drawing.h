@@ -28,7 +28,7 @@ typedef struct mote_texture {
 // side`, where v is 1.
 typedef struct mote_card_end {
     mote_vec3 middle;
-    float u; // the texture's u at this end
+    float u; // the texture's u at this end; if that is 2 or more, the texture repeats
     mote_vec3 side;
     float blur;      // the width of the blur, as a fraction of the texture's, from 0 to 1
     mote_vec4 color; // premultiplied; additive light has an alpha of 0
@@ -36,8 +36,8 @@ typedef struct mote_card_end {
 
 #define MOTE_NO_TEXTURE (-1)
 
-// A card is a blended quad: a sprite, a streak, a splat of a volume, a segment of a ribbon, a
-// lit triangle of a translucent solid, a grid's image, or a slab of its volume.
+// A card is a blended quad: a sprite, a streak, a splat of a volume, a segment of a ribbon, a line,
+// a lit triangle of a translucent solid, a grid's image, or a slab of its volume.
 typedef struct mote_card {
     mote_card_end ends[2];
     int32_t texture; // an index into `textures`, or MOTE_NO_TEXTURE for a soft round spot
@@ -117,6 +117,14 @@ typedef struct mote_geometry {
     // For each texture: the name by which the scene asks for one of your own, or NULL. Its texels
     // are then only a stand-in.
     const char *const *texture_names;
+
+    // The first cards, which are those of `blend: multiply`. Blend them by DST_COLOR,
+    // ONE_MINUS_SRC_ALPHA.
+    int multiplying_card_count;
+
+    // The background's image, to cover the picture with; or its gradient, one texel wide, to
+    // stretch over it. With neither, its width is 0. `background` is its mean colour.
+    mote_texture backdrop;
 } mote_geometry;
 
 typedef struct mote_drawing mote_drawing;

@@ -18,6 +18,10 @@ typedef struct mote_effect_info {
     int system_count;
     bool is_native;    // kernels run as machine code instead of on the interpreter
     const char *audio; // the path of the scene's sound file, or NULL
+
+    // A picture shows what its renderer drew in this many seconds before. It is 0 with no
+    // `render.trails`, and infinite if those change.
+    double trail_seconds;
 } mote_effect_info;
 
 // What lies beyond a grid's sides.

@@ -171,6 +171,10 @@ typedef struct mote_world_frame {
     int quad_count; // that were written
     int dropped;    // quads that did not fit
     size_t solid_stride, batch_stride;
+
+    // The first batches, which are those of `blend: multiply`. Blend them by DST_COLOR,
+    // ONE_MINUS_SRC_ALPHA.
+    int multiplying_batch_count;
 } mote_world_frame;
 
 // Writes the cards of all sims that are in view, from back to front. It allocates only for an

@@ -158,6 +158,7 @@ typedef enum gpu_blend {
     GPU_ADD,
     GPU_OVER, // these two take premultiplied alpha
     GPU_UNDER,
+    GPU_MULTIPLY,
 } gpu_blend;
 
 // A number that the host knows, or, if `counter` has a buffer, the word there.

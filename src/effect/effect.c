@@ -110,6 +110,7 @@ static bool compile(compiler *c, const node *scene) {
 
     int substeps = 1;
     double prewarm = 0;
+    c->shows_motion = mote_shows_motion(scene);
     return mote_node_check_keys(scene, keys, "a scene", c->error) &&
            check_version(scene, c->error) && read_settings(c, scene, &substeps, &prewarm) &&
            mote_read_parameters(c, scene) &&

@@ -209,6 +209,8 @@ typedef struct blended_column {
 
 #define FIRST_LOOK 3 // among the blended columns, after P's
 
+#define MOTION_SIZE 4 // columns
+
 // The columns that drawing gives a meaning, or NO_COLUMN.
 typedef struct look_columns {
     int color[4];
@@ -243,6 +245,7 @@ typedef struct particle_system {
     int frame_column;   // if it has a sub-emitter
     int heading_column; // if it faces its velocity: the direction in which it last moved
     int strand_column;  // if it has ribbons
+    int motion_column;  // if a kernel moves it and that is drawn: its true velocity, then its pace
     look_columns looks;
     LIST(blended_column) blended;
     LIST(coarse_column) coarse_columns;
@@ -384,6 +387,11 @@ static inline bool has_style(const particle_system *system, style_kind kind) {
         if (system->styles.items[i].kind == kind)
             return true;
     return false;
+}
+
+// The first column of the velocity that blur follows.
+static inline int motion_of(const particle_system *system) {
+    return system->motion_column == NO_COLUMN ? COLUMN_VEL : system->motion_column;
 }
 
 // The entries of `draw` that have been read.

@@ -276,6 +276,7 @@ typedef struct compiler {
     effort effort;
     const asset_reader *assets;
     bool fuse;
+    bool shows_motion; // the scene's pictures depend on how fast its points move
     LIST(const parameter_value *) values;
     external_list scene_parameters; // the first of the values
     const node *parameter_map;      // where they are declared

@@ -35,6 +35,7 @@ typedef enum style_kind {
     STYLE_SPRITES,
     STYLE_STREAKS,
     STYLE_RIBBONS,
+    STYLE_PLEXUS,
     STYLE_VOLUME,
     STYLE_MESHES,
     STYLE_LIQUID,
@@ -49,6 +50,7 @@ typedef enum card_shape {
     SHAPE_STAR,
     SHAPE_SMOKE,
     SHAPE_FLAME,
+    SHAPE_BIRD,
     SHAPE_FROM_FILE,
 } card_shape;
 
@@ -94,12 +96,22 @@ typedef struct point_style {
     float color[4]; // linear; it multiplies Cd
     facing_style facing;
 
+    bool multiplies;          // it tints what is behind it; its cards are those of `is_alpha`
+    float scale[3];           // of its size, along each of its own axes
+    const char *scale_column; // the first of an attribute that does so for each sprite, or NULL
+    float pivot[3];           // the place on it that lies at the point, in sizes from its centre
+    float softness;           // in metres, as is the next; below 0 they follow the size
+    float near_fade;          // the depth from which all of it shows
+
     card_shape shape;
     sprite_image image;
     flipbook frames;
 
     float seconds; // of travel that a streak shows
     float taper;   // the share of a ribbon's width that its tail loses
+    float tile;    // metres of a ribbon in which its texture repeats; 0 stretches it
+    float radius;  // the longest line of a plexus
+    int lines;     // the most that a point of a plexus starts
     int head;      // the system of a ribbon's parents, or -1
     float shadow;  // multiplies a volume's optical depth toward the light
 
@@ -112,6 +124,15 @@ typedef struct point_style {
     float gain; // multiplies the colour, but not its alpha
     style_values values;
 } point_style;
+
+// Whether the scene gives a layer a `scale`, a `pivot`, a `softness` or a `near_fade`.
+static inline bool is_adjusted(const point_style *style) {
+    bool is = style->scale_column != NULL;
+    for (int i = 0; i < style->values.count; i++)
+        is |= (size_t)style->values.items[i].offset >= offsetof(point_style, scale) &&
+              (size_t)style->values.items[i].offset <= offsetof(point_style, near_fade);
+    return is;
+}
 
 // A system with no `draw` has plain sprites.
 typedef LIST(point_style) point_styles;
@@ -170,6 +191,7 @@ typedef struct camera_style {
     float focus;
 
     float aperture;
+    int bokeh_sides; // of the aperture; 1 for a disc, and 0 for a blur with no edge
     float up[3];
     bool is_orthographic;
     float orbit;  // degrees a second
@@ -203,6 +225,12 @@ typedef struct scene_style {
     tone_curve curve;
     float background[4]; // linear; the alpha is 0 or 1
     float shutter;       // seconds
+    float trails;        // seconds
+
+    // Of the background, if its size is not 0; `background` is then its mean. A gradient is one
+    // texel wide.
+    sprite_image backdrop;
+
     bool shows_colliders;
     float collider_color[4];
     style_values values;
@@ -215,6 +243,7 @@ struct system_plan;
 
 typedef enum style_type {
     STYLE_NUMBER,
+    STYLE_PAIR,
     STYLE_VECTOR,
     STYLE_DIRECTION,
     STYLE_COLOR,
@@ -247,8 +276,19 @@ bool mote_read_draw(struct system_plan *plan, const node *draw);
 bool mote_read_grid_style(struct system_plan *plan, bool is_volume, const node *name,
                           const node *map);
 
+// As any gradient: evenly spaced colours, or [[t, colour], ...].
+bool mote_read_palette(struct compiler *c, const node *given, float palette[4 * PALETTE_SIZE]);
+
+// effect/parse/backdrop.c
+
+// Whether a `background` is an image or a gradient.
+bool mote_is_backdrop(const node *given);
+bool mote_read_backdrop(struct compiler *c, const node *map, scene_style *style);
+
 // effect/parse/scene_style.c
 
+// It looks ahead, before the systems are compiled.
+bool mote_shows_motion(const node *scene);
 bool mote_read_scene_style(struct compiler *c, const node *scene);
 
 // Whether `draw` takes this name.

@@ -53,7 +53,7 @@ static bool add_camera(const choice_writer *out, const camera_style *style) {
 // A kind's name means the first layer of that kind, so a later one goes by its place in `draw`.
 static const char *layer_path(arena *memory, const particle_system *system,
                               const point_style *style) {
-    static const char *const kinds[] = {"sprites", "streaks", "ribbons",
+    static const char *const kinds[] = {"sprites", "streaks", "ribbons", "plexus",
                                         "volume",  "meshes",  "liquid"};
     const point_style *first = system->styles.items;
     while (first->kind != style->kind)
@@ -68,7 +68,7 @@ static const char *layer_path(arena *memory, const particle_system *system,
 
 static bool add_layer(const choice_writer *out, const render_layer *layer) {
     const point_style *style = layer->style;
-    bool has_width = style->kind == STYLE_STREAKS || style->kind == STYLE_RIBBONS;
+    bool has_width = style->kind >= STYLE_STREAKS && style->kind <= STYLE_PLEXUS;
     bool has_size = style->has_size && style->size == layer->size;
     bool has_blend = style->has_blend || !mote_may_be_dark(out->settings, layer);
 

@@ -4,6 +4,7 @@
 #include "base/simd/float_mode.h"
 #include "render/camera/rig.h"
 #include "render/framebuffer_layout.h"
+#include "render/geometry/textures.h"
 #include "sim/sim.h"
 
 #include <limits.h>
@@ -73,6 +74,12 @@ static bool prepare(mote_drawing *drawing, const mote_sim *sim, const mote_drawi
                         .card_stride = sizeof(mote_card),
                         .vertex_stride = sizeof(mote_vertex),
                         .instance_stride = sizeof(mote_instance)};
+    point_style backdrop = {
+        .shape = SHAPE_FROM_FILE, .image = settings->style.backdrop, .frames = {1, 1, 0, false}};
+    if (backdrop.image.size[0] > 0 &&
+        !mote_make_texture(&drawing->memory, &backdrop, &drawing->frame.backdrop))
+        return FAIL_MEMORY(error);
+
     copy_tone(drawing);
     drawing->opaque = mote_solids_create(&drawing->memory, sim, settings, &drawing->frame);
     if (drawing->opaque)
@@ -153,7 +160,8 @@ static bool check_update(const mote_drawing *drawing, const mote_sim *sim, int h
 // A host's camera stands still while the shutter is open.
 static void aim(mote_drawing *drawing, const mote_sim *sim, bool is_host_camera, int height) {
     mote_restyle_drawing(drawing, sim);
-    float shutter = drawing->settings.style.shutter;
+    trail_stroke stroke = drawing->stroke;
+    float shutter = stroke.paint > 0 ? stroke.seconds : drawing->settings.style.shutter;
     mote_camera *camera = &drawing->frame.camera;
     mote_camera earlier = *camera;
     if (!is_host_camera) {
@@ -163,7 +171,8 @@ static void aim(mote_drawing *drawing, const mote_sim *sim, bool is_host_camera,
     }
 
     view eye = view_of(camera);
-    drawing->lens = (frame_camera){eye, view_of(&earlier), shutter, eye.zoom * (float)height};
+    drawing->lens =
+        (frame_camera){eye, view_of(&earlier), shutter, eye.zoom * (float)height, stroke.paint};
     drawing->frame.light = mote_rig_light(&drawing->settings.style.light, &eye, camera->up);
 }
 
@@ -239,7 +248,7 @@ const mote_geometry *mote_drawing_update(mote_drawing *drawing, const mote_sim *
         return NULL;
 
     float_mode saved_mode = float_mode_enter();
-    bool ok = mote_update_drawn_solids(drawing, sim);
+    bool ok = drawing->stroke.paint > 0 || mote_update_drawn_solids(drawing, sim);
     if (ok)
         mote_draw_list_build(drawing->draw_list, sim, &drawing->lens, &drawing->frame);
     float_mode_leave(saved_mode);

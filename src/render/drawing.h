@@ -5,6 +5,11 @@
 #include "render/geometry/draw_list.h"
 #include "render/geometry/solids.h"
 
+// The time over which points paint their trails, and `paint` as in frame_camera.
+typedef struct trail_stroke {
+    float seconds, paint;
+} trail_stroke;
+
 struct mote_drawing {
     arena memory; // holds the drawing itself
     const mote_effect *effect;
@@ -13,7 +18,8 @@ struct mote_drawing {
     solids *opaque;
     mote_geometry frame;
     bool has_liquid;
-    frame_camera lens; // that `frame` was built for
+    frame_camera lens;   // that `frame` was built for
+    trail_stroke stroke; // zeroed, unless a renderer wants strokes: see render/canvas.h
 
     // The rows that it has room for in each system, and how often it has made room. A renderer
     // resizes its own buffers when that number has changed.

@@ -36,13 +36,19 @@ point_set mote_layer_points(const render_layer *layer, const mote_sim *sim) {
                         .is_rotated = is_carried(sim, state->system),
                         .rotation = system_pose(sim, state->system).rotation,
                         .scale = system_scale(sim, state->system),
+                        .sim_scale = sim_scale(sim).y,
                         .lag = (float)shown_lag(sim),
                         .time = shown_time(sim)};
 
     for (int k = 0; k < 4; k++)
         points.sprites.color[k] = blended(sim, state, looks->color[k]);
-    for (int k = 0; k < 3; k++)
+    for (int k = 0; k < 3; k++) {
         points.velocity[k] = blended(sim, state, COLUMN_VEL + k);
+        points.motion[k] = blended(sim, state, motion_of(state->system) + k);
+    }
+    for (int k = 0; k < 2 && layer->style && layer->style->scale_column; k++)
+        points.scales[k] =
+            blended(sim, state, find_column(state->system, layer->style->scale_column) + k);
 
     const facing_style *facing = layer->style ? &layer->style->facing : NULL;
     if (facing && facing->column) {

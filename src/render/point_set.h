@@ -14,7 +14,8 @@ typedef struct point_set {
     const point_style *style;
     sprite_set sprites;
     const uint32_t *id, *seed;
-    const float *velocity[3];
+    const float *velocity[3], *motion[3];
+    const float *scales[2]; // of a sprite's width and height
     const float *facing[4];
     const float *age, *life, *angle, *frame;
     const uint32_t *parent;
@@ -23,7 +24,8 @@ typedef struct point_set {
     bool is_rotated; // vectors are in the sim's frame; the next two take them to the world's
     mote_quat rotation;
     mote_vec3 scale;
-    float lag; // seconds by which the positions are behind the state
+    float sim_scale; // multiplies the lengths in its style
+    float lag;       // seconds by which the positions are behind the state
     double time;
 } point_set;
 
@@ -54,6 +56,11 @@ static inline mote_vec3 to_world(const point_set *points, mote_vec3 v) {
 
 static inline mote_vec3 point_velocity(const point_set *points, int row) {
     return to_world(points, vector_at(points->velocity, row));
+}
+
+// Its `vel`, or how it really moves if a kernel moves it. Blur follows this.
+static inline mote_vec3 point_motion(const point_set *points, int row) {
+    return to_world(points, vector_at(points->motion, row));
 }
 
 // A key that rises with the time of birth, even where ids have wrapped.

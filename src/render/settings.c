@@ -20,8 +20,9 @@
 #define MAX_MOMENTS 100
 #define PRE_RUN_SAMPLES 200000 // of each system
 
-// For metering, a streak with no width of its own is this many widths long.
+// For metering, a streak with no width of its own is this many widths long, and so is a trail.
 #define DEFAULT_STRETCH 8
+#define TRAIL_STRETCH 24
 
 #define DISC_SPACINGS 1.5f // across each of the discs that stand in for a liquid
 
@@ -32,9 +33,10 @@ static const struct {
     float size;
     float tint[3];
 } defaults[] = {
-    [STYLE_SPRITES] = {1, {0.16f, 0.42f, 1.0f}}, [STYLE_STREAKS] = {1, {0.16f, 0.42f, 1.0f}},
-    [STYLE_RIBBONS] = {2, {0.16f, 0.42f, 1.0f}}, [STYLE_VOLUME] = {14, {0.8f, 0.8f, 0.8f}},
-    [STYLE_MESHES] = {2, {0.5f, 0.6f, 0.8f}},    [STYLE_LIQUID] = {2, {0.02f, 0.22f, 0.36f}},
+    [STYLE_SPRITES] = {1, {0.16f, 0.42f, 1.0f}},   [STYLE_STREAKS] = {1, {0.16f, 0.42f, 1.0f}},
+    [STYLE_RIBBONS] = {2, {0.16f, 0.42f, 1.0f}},   [STYLE_VOLUME] = {14, {0.8f, 0.8f, 0.8f}},
+    [STYLE_MESHES] = {2, {0.5f, 0.6f, 0.8f}},      [STYLE_LIQUID] = {2, {0.02f, 0.22f, 0.36f}},
+    [STYLE_PLEXUS] = {0.3f, {0.16f, 0.42f, 1.0f}},
 };
 
 // Additive light piles up without bound, so it is metered. Lit and alpha-blended styles show their
@@ -108,7 +110,9 @@ static bool add_layers(arena *memory, const mote_effect *effect, int number,
         if (!style)
             return false;
 
+        // With nothing behind it to tint, a layer looks as it would on white.
         *style = system->styles.items[i];
+        style->multiplies &= !settings->tone.is_transparent;
         float size = style->has_size ? style->size : mote_agent_diameter(effect, number);
         render_layer layer = {number,
                               style,
@@ -164,18 +168,24 @@ static bool needs_samples(const render_settings *settings, const mote_effect *ef
     return false;
 }
 
-// How many sprites' worth of light a point gives.
-static float stretch_of(const render_layer *layer, const point_set *points) {
-    if (!layer->style || layer->style->kind != STYLE_STREAKS || points->sprites.count == 0)
+// How many sprites' worth of light a point gives, with its streak and its trail.
+static float stretch_of(const render_settings *settings, const render_layer *layer,
+                        const point_set *points) {
+    if (!layer->style || layer->style->kind > STYLE_STREAKS || points->sprites.count == 0)
         return 1;
-    if (layer->automatic)
-        return DEFAULT_STRETCH;
 
-    double speeds = 0;
-    for (int row = 0; row < points->sprites.count; row++)
-        speeds += mote_vec3_length(vector_at(points->velocity, row));
-    float length = (float)(speeds / points->sprites.count) * layer->style->seconds;
-    return mote_clamp(1 + length / layer->size, 1, 1e4f);
+    float streak = layer->style->kind == STYLE_STREAKS ? layer->style->seconds : 0;
+    float trail = settings->style.trails / TRAIL_DECAY;
+    if (layer->automatic)
+        return trail > 0                             ? TRAIL_STRETCH
+               : layer->style->kind == STYLE_STREAKS ? DEFAULT_STRETCH
+                                                     : 1;
+
+    double lengths = 0;
+    for (int row = 0; streak + trail > 0 && row < points->sprites.count; row++)
+        lengths += (double)streak * mote_vec3_length(vector_at(points->velocity, row)) +
+                   (double)trail * mote_vec3_length(vector_at(points->motion, row));
+    return mote_clamp(1 + (float)(lengths / points->sprites.count) / layer->size, 1, 1e4f);
 }
 
 // A volume is framed by where its smoke is, and an image as a whole.
@@ -202,7 +212,7 @@ static bool sample_moment(framing_samples *samples, int moment, const render_set
 
         float points_per_sample = (float)sim->systems[layer->system].thinning;
         if (!mote_add_framing_samples(samples, moment, i, &points.sprites,
-                                      points_per_sample * stretch_of(layer, &points)))
+                                      points_per_sample * stretch_of(settings, layer, &points)))
             return false;
     }
     return true;

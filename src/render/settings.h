@@ -6,6 +6,9 @@
 #include "render/camera/view.h"
 #include "render/tone_settings.h"
 
+// A trail fades by e to this power, to a twentieth, in `render.trails` seconds.
+#define TRAIL_DECAY 3
+
 // One entry of a system's `draw`, with a copy of its style that follows the sim.
 typedef struct render_layer {
     int system;
@@ -50,6 +53,14 @@ void mote_update_render_settings(render_settings *settings, const mote_sim *sim,
 
 static inline const char *choice_at(const render_settings *settings, int index) {
     return index >= 0 && index < settings->choices.count ? settings->choices.items[index] : NULL;
+}
+
+// Whether the scene states `trails`, which the host may then raise from 0.
+static inline bool has_trails(const scene_style *style) {
+    bool has = false;
+    for (int i = 0; i < style->values.count; i++)
+        has |= style->values.items[i].offset == offsetof(scene_style, trails);
+    return has;
 }
 
 void mote_liquid_to_sprites(render_layer *layer);

@@ -80,6 +80,8 @@ static void copy_display_columns(system_state *successor, const system_state *ea
     mote_reset_strands(successor);
     copy_if_both_have(successor, successor->system->heading_column, earlier,
                       earlier->system->heading_column, 3);
+    copy_if_both_have(successor, successor->system->motion_column, earlier,
+                      earlier->system->motion_column, MOTION_SIZE);
     copy_if_both_have(successor, successor->system->strand_column, earlier,
                       earlier->system->strand_column, 1);
     copy_if_both_have(successor, successor->system->events.jumps_column, earlier,

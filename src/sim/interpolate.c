@@ -139,9 +139,12 @@ void mote_show(mote_sim *sim, float blend) {
 }
 
 void mote_reset_headings(system_state *state, int first) {
-    int heading = state->system->heading_column;
-    for (int k = 0; heading != NO_COLUMN && k < 3; k++)
-        memcpy((float *)state->columns[heading + k] + first,
-               (float *)state->columns[COLUMN_VEL + k] + first,
-               (size_t)(state->points.count - first) * sizeof(float));
+    const int starts[] = {state->system->heading_column, state->system->motion_column};
+    size_t bytes = (size_t)(state->points.count - first) * sizeof(float);
+    for (int i = 0; i < COUNT_OF(starts); i++)
+        for (int k = 0; starts[i] != NO_COLUMN && k < 3; k++)
+            memcpy((float *)state->columns[starts[i] + k] + first,
+                   (float *)state->columns[COLUMN_VEL + k] + first, bytes);
+    if (starts[1] != NO_COLUMN)
+        memset((float *)state->columns[starts[1] + 3] + first, 0, bytes);
 }

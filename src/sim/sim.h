@@ -472,7 +472,7 @@ void mote_remove_row(const mote_sim *sim, system_state *state, int row);
 // Saves the values to interpolate from, from one row and one of the blended columns on.
 void mote_save_previous(const mote_sim *sim, system_state *state, int first_row, int first_blended);
 
-// Makes the rows from `first` on face their velocity.
+// Makes the rows from `first` on face their velocity, and blur along it.
 void mote_reset_headings(system_state *state, int first);
 
 // Updates each system's public mote_points, with positions `blend` of the way through the last

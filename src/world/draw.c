@@ -148,7 +148,8 @@ static bool add_cards(mote_world *world, playing *slot, uint32_t place) {
     int faces = (int)list->faces.count;
     int64_t wanted = (int64_t)store->used + faces;
     for (int i = 0; i < list->batches.count; i++)
-        wanted += slot->sim->systems[list->batches.items[i].layer->system].points.count;
+        wanted += (int64_t)slots_per_point(&list->batches.items[i]) *
+                  slot->sim->systems[list->batches.items[i].layer->system].points.count;
     if (!reserve_cards(world->context, store, wanted))
         return false;
 
@@ -162,7 +163,6 @@ static bool add_cards(mote_world *world, playing *slot, uint32_t place) {
     store->used += faces + mote_draw_list_fill(list, slot->sim, &drawing->lens,
                                                &drawing->frame.light, slots_from(own, faces));
 
-    // The bits of positive floats rise with their values.
     const frustum sides = world->sides;
     const int *textures = slot->pool->textures + 1;
     int visible = store->visible;
@@ -176,7 +176,7 @@ static bool add_cards(mote_world *world, playing *slot, uint32_t place) {
         has_alpha |= hides;
         store->materials[first + i] = (uint32_t)textures[card->texture] | (hides ? 0 : ADDITIVE);
         store->owners[first + i] = place;
-        store->order[visible++] = sort_entry_of(~bits_of_float(own.depths[i]), first + i);
+        store->order[visible++] = sort_entry_of(depth_key(own.depths[i]), first + i);
     }
     store->visible = visible;
     store->has_alpha |= has_alpha;
@@ -242,6 +242,7 @@ static bool add_sim(mote_world *world, playing *slot, uint32_t place, mote_error
 static void clear_frame(mote_world *world) {
     world->cards.used = world->cards.visible = world->solids.count = world->batches.count = 0;
     world->cards.has_alpha = false;
+    world->multiplying_batches = 0;
     for (effect_pool *pool = world->pools; pool; pool = pool->next) {
         pool->is_aimed = false;
         for (int i = 0; pool->drawing && i < pool->drawing->frame.solid_count; i++)
@@ -284,6 +285,7 @@ const mote_world_frame *mote_world_draw(mote_world *world, const mote_quad_buffe
                                       .quad_count = quads,
                                       .dropped = world->cards.visible - quads,
                                       .solid_stride = sizeof(mote_solid),
-                                      .batch_stride = sizeof(mote_batch)};
+                                      .batch_stride = sizeof(mote_batch),
+                                      .multiplying_batch_count = world->multiplying_batches};
     return ok ? &world->frame : NULL;
 }

@@ -1,5 +1,6 @@
 // Puts a world's cards in order, and writes them as vertices in the host's layout.
 #include "base/threads/parallel.h"
+#include "render/geometry/card_layer.h"
 #include "world/world.h"
 
 #define CHUNK 2048 // quads
@@ -118,8 +119,8 @@ static void group_slabs(mote_world *world, sort_entry *order, int count, int max
                           MIN(slab, count - first), NULL);
 }
 
-static bool list_batches(mote_world *world, const sort_entry *order, int count) {
-    for (int first = 0, end = 0; first < count; first = end) {
+static bool list_batches(mote_world *world, const sort_entry *order, int first, int count) {
+    for (int end = first; first < count; first = end) {
         while (end < count && texture_of(order[end]) == texture_of(order[first]))
             end++;
         if (!PUSH(&world->memory, world->batches,
@@ -170,7 +171,7 @@ FORCE_INLINE void write_end(const mote_quad_buffer *to, const mote_card_end *end
     }
     if (to->uv >= 0) {
         float zoom = 0.5f + 0.5f * end->blur;
-        float u = 0.5f + (2 * end->u - 1) * zoom;
+        float u = end->u >= REPEATING_U ? end->u : 0.5f + (2 * end->u - 1) * zoom;
         memcpy(pair + to->uv, (float[]){u, 0.5f - zoom}, 2 * sizeof u);
         memcpy(pair + to->stride + to->uv, (float[]){u, 0.5f + zoom}, 2 * sizeof u);
     }
@@ -216,9 +217,18 @@ bool mote_write_quads(mote_world *world, const mote_quad_buffer *buffer) {
         sort_by_depth(store);
 
     sort_entry *order = store->order + (store->visible - count);
-    if (group_light(store, order, count) > buffer->max_batches && buffer->max_batches > 0)
-        group_slabs(world, order, count, buffer->max_batches);
-    if (!list_batches(world, order, count))
+    int tints = count_multiplying(order, count);
+    for (int i = 0; i < tints; i++)
+        order[i] = sort_entry_of(store->materials[sort_item(order[i])], sort_item(order[i]));
+    mote_sort_entries(order, store->order + store->capacity, tints, NULL);
+    if (!list_batches(world, order, 0, tints))
+        return false;
+
+    world->multiplying_batches = world->batches.count;
+    int most = MAX(buffer->max_batches - world->batches.count, 1);
+    if (group_light(store, order + tints, count - tints) > most && buffer->max_batches > 0)
+        group_slabs(world, order + tints, count - tints, most);
+    if (!list_batches(world, order, tints, count))
         return false;
 
     quad_job job = {*buffer, store->slots.cards, order, count};

@@ -110,6 +110,7 @@ struct mote_world {
     LIST(world_texture *) textures;
     card_store cards;
     LIST(mote_batch) batches;
+    int multiplying_batches;
     LIST(mote_solid) solids;
     mote_world_frame frame;
 };

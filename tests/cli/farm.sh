@@ -15,6 +15,22 @@ same_frames() {
     check "$1 equals one run" diff -rq whole "$1"
 }
 
+# A still, a range and a slow sequence all draw the moments that lead up to them.
+trails() {
+    local shot=(run "$root/examples/fountain.yaml" --seconds 0.25 --size 64x36 --set render.exposure=0.05
+        --set sparks.disc.rate=500 --set "camera={position: [0, 1, 5], target: [0, 1, 0]}")
+    mote 0 "${shot[@]}" --fps 24 -o bare.png
+    shot+=(--set render.trails=1)
+    mote 0 "${shot[@]}" --fps 24 -o all_%d.png
+    mote 0 "${shot[@]}" --fps 24 -o still.png
+    mote 0 "${shot[@]}" --fps 24 --frames 6 -o part_%d.png
+    mote 0 "${shot[@]}" --fps 12 -o slow_%d.png
+    for picture in still.png part_6.png slow_3.png; do
+        check "$picture has the sequence's trails" cmp all_6.png "$picture"
+    done
+    check "trails show" differ bare.png still.png
+}
+
 ranges() {
     mkdir whole split
     mote 0 "${shot[@]}" -o whole/%04d.png -o whole/%04d.usda --hash
@@ -161,6 +177,7 @@ adds_no_races ranges sweep checkpoints refusals
 interruption
 interrupted_video
 queued_pictures
+trails
 
 echo "$passed passed, $failed failed"
 [ "$failed" -eq 0 ]

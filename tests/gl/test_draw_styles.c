@@ -165,6 +165,43 @@ static const style_case styles[] = {
      "  - name: s\n    emit: [point: {source: p, rate: 20}]\n"
      "    draw: [ribbons: {width: 0.3}]\n" CAMERA LIGHT,
      SOFT, false},
+    {"adjusted_sprites",
+     HEAD SPRAY("sprites: {size: 0.2, scale: [0.5, 3], pivot: [0, -0.5], near_fade: 9}, "
+                "sprites: {size: 0.3, shape: bird, facing: turn, scale: [-1, 2], blend: alpha}")
+         CAMERA LIGHT,
+     SOFT, false},
+    {"bokeh",
+     HEAD SPRAY(
+         "sprites: {size: 0.04, gain: 9}") "camera: {position: [1, 2, 7], target: [0, 0.5, 0], "
+                                           "aperture: 1, focus: 4, bokeh: hexagon}\n" LIGHT,
+     SOFT, false},
+    {"ink_on_an_image",
+     HEAD SPRAY(
+         "sprites: {size: 0.2, blend: alpha}, sprites: {size: 0.5, shape: disc, blend: multiply}")
+         CAMERA "render: {exposure: 1.5, background: {image: book.png}}\n",
+     SOFT, false},
+    {"plexus", HEAD SPRAY("plexus: {radius: 0.7, width: 0.02}") CAMERA LIGHT, SOFT, true},
+    {"flat_tiled_ribbons",
+     HEAD TRAILS("ribbons: {width: 0.3, facing: [0, 1, 0.3], texture: book.png, tile: 0.4}")
+         CAMERA LIGHT,
+     SOFT, false},
+    {"trails_of_a_kernel",
+     HEAD SPRAY(
+         "sprites: {size: 0.05}, sprites: {size: 0.1, shape: disc, blend: alpha}") "    update: "
+                                                                                   "[kernel: "
+                                                                                   "{code: 'void "
+                                                                                   "main() { P.x "
+                                                                                   "+= 5.0 * dt; "
+                                                                                   "}'}]\n" CAMERA
+                                                                                   "render: "
+                                                                                   "{exposure: "
+                                                                                   "1.5, trails: "
+                                                                                   "1, "
+                                                                                   "motion_blur: "
+                                                                                   "0.05, "
+                                                                                   "background: "
+                                                                                   "transparent}\n",
+     SOFT, false},
     {"meshes",
      HEAD OPAQUE_SPRAY(
          "meshes: {size: 0.3, facing: random}, meshes: {size: 0.4, shape: cone, facing: vel}")
@@ -275,10 +312,20 @@ static void check_style(const style_case *style, bool is_on_gpu) {
         require(mote_sim_teleport(fixture.sim, mote_vec3_make(2, -1, 0),
                                   mote_quat_make(0, 0, 0.28f, 0.96f), NULL));
 
-    // The second picture shows that nothing is left over from the first.
+    double now = mote_sim_time(fixture.sim);
+    for (int i = 0; strstr(style->name, "trails") && i < 3; i++) {
+        require_ok(mote_gl_render_image(fixture.on_gl, fixture.sim, NULL, &error), error);
+        sync_particles(fixture.sim);
+        require_ok(mote_render(fixture.on_cpu, fixture.sim, &error) &&
+                       mote_sim_seek(fixture.sim, now + 0.04 * (i + 1), &error),
+                   error);
+    }
+
+    // The second picture shows that nothing is left over from the first, but for trails.
     mote_camera aside = mote_camera_defaults();
     uint64_t downloads = gpu->downloads;
-    require_ok(mote_gl_request_image(fixture.on_gl, fixture.sim, &aside, &error) &&
+    require_ok(mote_gl_request_image(fixture.on_gl, fixture.sim,
+                                     strstr(style->name, "trails") ? NULL : &aside, &error) &&
                    mote_gl_request_image(fixture.on_gl, fixture.sim, NULL, &error),
                error);
 

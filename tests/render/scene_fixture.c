@@ -55,7 +55,7 @@ void scene_fixture_seek(scene_fixture *fixture, double time) {
     mote_framebuffer_clear(&fixture->base.framebuffer);
     mote_mesh_pass_draw(fixture->opaque, &fixture->base.framebuffer);
     mote_composite(fixture->compositor, &fixture->base.framebuffer, &fixture->drawing->lens.eye,
-                   fixture->frame->cards, fixture->frame->card_count);
+                   (card_queue){fixture->frame->cards, .count = fixture->frame->card_count});
     require(has_grown || fixture->run.recorder.allocations == allocations);
 }
 

@@ -219,7 +219,8 @@ static void draw_hostile(sprite_fixture *fixture, const cloud *points, int threa
     for (int frame = 0; frame < 2; frame++) {
         sprite_fixture_draw(fixture, &points->sprites);
         mote_tone_map(&fixture->framebuffer,
-                      &(tone_settings){0.3f, 0.2f, {0.01f, 0.02f, 0.1f}, false}, fixture->pixels);
+                      &(tone_settings){0.3f, 0.2f, {0.01f, 0.02f, 0.1f}, .is_transparent = false},
+                      fixture->pixels);
     }
 }
 

@@ -286,6 +286,19 @@ TEST(quads_are_culled_and_sorted_across_effects) {
     close_game();
 }
 
+TEST(batches_that_multiply_come_first) {
+    open_game(3, 0);
+    play_at(load(SMOKE), 0, -1, 5);
+    play_at(load(LOOK PUFF "    draw: [sprites: {size: 0.2, blend: multiply}]\n"), 0, 1, 5);
+    play_at(load(SMOKE), 0, 2, 5);
+    const mote_world_frame *frame = draw();
+    assert_int_equal(frame->batch_count, 2);
+    assert_int_equal(frame->multiplying_batch_count, 1);
+    assert_int_equal(3 * frame->batches[0].count, frame->quad_count);
+    assert_int_equal(mote_world_texture(g.world, frame->batches[0].texture)->width, 64);
+    close_game();
+}
+
 TEST(quads_are_the_cards_of_a_drawing_at_the_sims_scale) {
     open_game(1, 0);
     mote_play_desc desc = mote_play_defaults();
@@ -391,6 +404,7 @@ int main(void) {
         cmocka_unit_test(a_distant_sim_has_fewer_births),
         cmocka_unit_test(only_an_endless_sim_sleeps_and_only_while_none_of_it_is_in_view),
         cmocka_unit_test(quads_are_culled_and_sorted_across_effects),
+        cmocka_unit_test(batches_that_multiply_come_first),
         cmocka_unit_test(quads_are_the_cards_of_a_drawing_at_the_sims_scale),
         cmocka_unit_test(meshes_are_one_solid_and_each_cloth_is_its_own),
         cmocka_unit_test(effects_share_a_texture_and_can_name_the_hosts),

@@ -95,12 +95,16 @@ static void use_target(const gpu_draw *draw) {
 }
 
 static void use_raster(const mote_gl *gl, const gpu_draw *draw) {
+    static const GLint factors[][2] = {[GPU_REPLACE] = {GL_ONE, GL_ZERO},
+                                       [GPU_ADD] = {GL_ONE, GL_ONE},
+                                       [GPU_OVER] = {GL_ONE, GL_ONE_MINUS_SRC_ALPHA},
+                                       [GPU_UNDER] = {GL_ONE_MINUS_DST_ALPHA, GL_ONE},
+                                       [GPU_MULTIPLY] = {GL_ZERO, GL_SRC_COLOR}};
     (draw->depths ? glEnable : glDisable)(GL_DEPTH_TEST);
     (draw->culls ? glEnable : glDisable)(GL_CULL_FACE);
     (draw->target->samples > 0 ? glEnable : glDisable)(GL_MULTISAMPLE);
     (draw->blend != GPU_REPLACE ? glEnablei : glDisablei)(GL_BLEND, 0);
-    mote_set_blend(gl, draw->blend == GPU_UNDER ? GL_ONE_MINUS_DST_ALPHA : GL_ONE,
-                   draw->blend == GPU_OVER ? GL_ONE_MINUS_SRC_ALPHA : GL_ONE);
+    mote_set_blend(gl, factors[draw->blend][0], factors[draw->blend][1]);
 }
 
 static void use_vertices(const gpu_draw *draw) {

@@ -106,10 +106,13 @@ static WGPURenderPipeline make_pipeline(WGPUDevice device, const gpu_shader *sha
     vertex_layout vertices = {0};
     lay_out_vertices(&shader->desc, &vertices);
 
-    WGPUBlendComponent blend = {
-        WGPUBlendOperation_Add,
-        key.blend == GPU_UNDER ? WGPUBlendFactor_OneMinusDstAlpha : WGPUBlendFactor_One,
-        key.blend == GPU_OVER ? WGPUBlendFactor_OneMinusSrcAlpha : WGPUBlendFactor_One};
+    static const WGPUBlendFactor factors[][2] = {
+        [GPU_ADD] = {WGPUBlendFactor_One, WGPUBlendFactor_One},
+        [GPU_OVER] = {WGPUBlendFactor_One, WGPUBlendFactor_OneMinusSrcAlpha},
+        [GPU_UNDER] = {WGPUBlendFactor_OneMinusDstAlpha, WGPUBlendFactor_One},
+        [GPU_MULTIPLY] = {WGPUBlendFactor_Zero, WGPUBlendFactor_Src}};
+    WGPUBlendComponent blend = {WGPUBlendOperation_Add, factors[key.blend][0],
+                                factors[key.blend][1]};
     WGPUBlendState blends = {blend, blend};
     WGPUColorTargetState target = {.format = key.format,
                                    .blend = key.blend == GPU_REPLACE ? NULL : &blends,

@@ -20,7 +20,7 @@
     F(memory_left, SKIPPED) F(library, SKIPPED) F(unload, SKIPPED)
 #define EFFECT_INFO(F) \
     F(step_rate, NUMBER) F(seconds, NUMBER) F(system_count, NUMBER) F(is_native, SKIPPED) \
-    F(audio, SKIPPED)
+    F(audio, SKIPPED) F(trail_seconds, NUMBER)
 #define PARAMETER(F) \
     F(info, INSIDE, mote_live_parameter) F(input, NUMBER) F(is_cost, NUMBER)
 #define PARAMETER_INFO(F) \
@@ -57,7 +57,7 @@
     F(fades, NUMBER) F(steps_with_next, NUMBER) F(counts_on_cpu, NUMBER) \
     F(state_columns, NUMBER) F(kept_columns, NUMBER) F(all_columns, NUMBER) \
     F(dt_column, NUMBER) F(frame_column, NUMBER) F(heading_column, NUMBER) \
-    F(strand_column, NUMBER) F(looks, STRUCT) \
+    F(strand_column, NUMBER) F(motion_column, NUMBER) F(looks, STRUCT) \
     F(blended, LIST, blended_column) F(coarse_columns, LIST, coarse_column) \
     F(alpha_inputs, LIST, plain_word) F(emitters, LIST, emitter) \
     F(solvers, LIST, solver_pointer) F(first_look, INSIDE, stage) \
@@ -126,9 +126,12 @@
 #define POINT_STYLE(F) \
     F(kind, NUMBER) F(position, NUMBER) F(has_size, NUMBER) F(has_color, NUMBER) \
     F(has_blend, NUMBER) F(is_alpha, NUMBER) F(size, NUMBER) \
-    F(color, ARRAY) F(facing, INSIDE, facing_style) F(shape, NUMBER) \
+    F(color, ARRAY) F(facing, INSIDE, facing_style) \
+    F(multiplies, NUMBER) F(scale, ARRAY) F(scale_column, TEXT) F(pivot, ARRAY) \
+    F(softness, NUMBER) F(near_fade, NUMBER) F(shape, NUMBER) \
     F(image, INSIDE, sprite_image) \
-    F(frames, INSIDE, flipbook) F(seconds, NUMBER) F(taper, NUMBER) F(head, NUMBER) \
+    F(frames, INSIDE, flipbook) F(seconds, NUMBER) F(taper, NUMBER) \
+    F(tile, NUMBER) F(radius, NUMBER) F(lines, NUMBER) F(head, NUMBER) \
     F(shadow, NUMBER) F(clarity, NUMBER) F(ripples, NUMBER) F(foam, NUMBER) \
     F(model, NUMBER) F(model_file, INSIDE, mesh_geometry) F(gain, NUMBER) \
     F(values, LIST, style_value)
@@ -156,10 +159,12 @@
     F(camera, INSIDE, camera_style) F(light, INSIDE, light_style) F(has_exposure, NUMBER) \
     F(has_bloom, NUMBER) F(exposure, NUMBER) F(bloom, NUMBER) F(curve, NUMBER) \
     F(background, ARRAY) F(shutter, NUMBER) \
+    F(trails, NUMBER) F(backdrop, INSIDE, sprite_image) \
     F(shows_colliders, NUMBER) F(collider_color, ARRAY) F(values, LIST, style_value)
 #define CAMERA(F) \
     F(has_position, NUMBER) F(has_target, NUMBER) F(position, ARRAY) F(target, ARRAY) \
-    F(fov, NUMBER) F(height, NUMBER) F(focus, NUMBER) F(aperture, NUMBER) F(up, ARRAY) \
+    F(fov, NUMBER) F(height, NUMBER) F(focus, NUMBER) F(aperture, NUMBER) \
+    F(bokeh_sides, NUMBER) F(up, ARRAY) \
     F(is_orthographic, NUMBER) F(orbit, NUMBER) F(followed, NUMBER) F(values, LIST, style_value)
 #define STYLE_VALUE(F) \
     F(offset, NUMBER) F(size, NUMBER) F(min, NUMBER) F(max, NUMBER) F(program, PROGRAM) \

@@ -1,5 +1,5 @@
-// What a system keeps only so that it can be drawn: its points' headings, the strands of its
-// ribbons, the jumps that break its trails, and the list of columns to interpolate.
+// What a system keeps only so that it can be drawn: its points' headings and motion, the strands
+// of its ribbons, the jumps that break its trails, and the list of columns to interpolate.
 #include "effect/fuse/fuser.h"
 #include "effect/planning.h"
 
@@ -68,8 +68,12 @@ static bool list_blended(system_plan *plan) {
         add_if_updated(plan, ATTRIBUTE_PSCALE, BLEND_LINEAR) &&
         add_if_updated(plan, ATTRIBUTE_ANGLE, may_wrap ? BLEND_DEGREES : BLEND_SPIN) &&
         (!has_style(system, STYLE_STREAKS) || add_blended(plan, COLUMN_VEL, 3, BLEND_LINEAR));
-    for (int i = 0; is_listed && i < system->styles.count; i++)
-        is_listed = add_facing(plan, &system->styles.items[i].facing);
+    for (int i = 0; is_listed && i < system->styles.count; i++) {
+        const point_style *style = &system->styles.items[i];
+        is_listed = add_facing(plan, &style->facing) &&
+                    (!style->scale_column ||
+                     add_blended(plan, find_column(system, style->scale_column), 2, BLEND_LINEAR));
+    }
     return is_listed;
 }
 
@@ -80,11 +84,17 @@ static bool has_jumping_trails(const system_plan *plan) {
             plan->attributes.items[ATTRIBUTE_STUCK].is_stored);
 }
 
+static bool keeps_motion(const system_plan *plan) {
+    return plan->compiler->shows_motion && plan->system->styles.count > 0 &&
+           is_written_by_user(plan, ATTRIBUTE_P, LIST_UPDATE);
+}
+
 bool mote_add_display_columns(system_plan *plan) {
     particle_system *system = plan->system;
     system->events.jumps_column = add_columns(system, has_jumping_trails(plan) ? JUMPS_SIZE : 0);
     system->heading_column = add_columns(system, faces_velocity(system) ? 3 : 0);
     system->strand_column = add_columns(system, has_style(system, STYLE_RIBBONS));
+    system->motion_column = add_columns(system, keeps_motion(plan) ? MOTION_SIZE : 0);
     return list_blended(plan);
 }
 
@@ -167,22 +177,48 @@ void mote_start_display_columns(fuser *f, const operator_plan *op) {
         *slot_value(f, halves) = ir_int(&f->ir, 0);
         *slot_value(f, pace) = speed_of(f);
     }
-}
 
-static ir_value distance_moved(fuser *f) {
-    ir_builder *ir = &f->ir;
-    ir_value sum = ir_float(ir, -0.0f);
-    for (int k = 0; k < 3; k++) {
-        ir_value start = mote_ir_leaf(ir, IR_LOAD, SCALAR_FLOAT,
-                                      (uint32_t)(f->plan->system->events.start_column + k));
-        ir_value moved =
-            ir_binary(ir, IR_SUBTRACT, *slot_value(f, attribute_slot(f, ATTRIBUTE_P) + k), start);
-        sum = ir_multiply_add(ir, moved, moved, sum);
+    if (system->motion_column != NO_COLUMN) {
+        int motion = mote_fuser_add_slots(f, MOTION_SIZE, system->motion_column);
+        for (int k = 0; k < MOTION_SIZE && !f->ir.failed; k++)
+            *slot_value(f, motion + k) =
+                k < 3 ? *slot_value(f, attribute_slot(f, ATTRIBUTE_VEL) + k) : speed_of(f);
     }
-    return ir_unary(ir, IR_SQRT, sum);
 }
 
-// A jump counts toward the pace, so a point that jumps in every substep is only moving fast.
+static ir_value moved_along(fuser *f, int axis) {
+    ir_value start = mote_ir_leaf(&f->ir, IR_LOAD, SCALAR_FLOAT,
+                                  (uint32_t)(f->plan->system->events.start_column + axis));
+    return ir_binary(&f->ir, IR_SUBTRACT, *slot_value(f, attribute_slot(f, ATTRIBUTE_P) + axis),
+                     start);
+}
+
+// A point that is born at the very end of a substep has had no time to move.
+static ir_value time_moved(fuser *f) {
+    return ir_binary(&f->ir, IR_MAX, mote_fuser_dt(f),
+                     ir_float(&f->ir, 0.01f * substep_seconds(f->plan)));
+}
+
+// Whether the point jumped in this substep. A jump counts toward the `pace`, so a point that jumps
+// in every substep is only moving fast.
+static ir_value detect_jump(fuser *f, int pace) {
+    ir_builder *ir = &f->ir;
+    float whole_dt = substep_seconds(f->plan);
+    ir_value moved = ir_float(ir, -0.0f);
+    for (int k = 0; k < 3; k++)
+        moved = ir_multiply_add(ir, moved_along(f, k), moved_along(f, k), moved);
+    moved = ir_unary(ir, IR_SQRT, moved);
+
+    ir_value expected = ir_binary(ir, IR_MAX, *slot_value(f, pace), speed_of(f));
+    ir_value limit = ir_binary(
+        ir, IR_MAX, ir_binary(ir, IR_MULTIPLY, expected, ir_float(ir, JUMP_RATIO * whole_dt)),
+        ir_float(ir, LEAST_JUMP_SPEED * whole_dt));
+    ir_value faded = ir_binary(ir, IR_MULTIPLY, *slot_value(f, pace), ir_float(ir, PACE_DECAY));
+    ir_value speed = ir_binary(ir, IR_DIVIDE, moved, time_moved(f));
+    *slot_value(f, pace) = ir_unary(ir, IR_SNAP, ir_binary(ir, IR_MAX, speed, faded));
+    return ir_binary(ir, IR_LESS, limit, moved);
+}
+
 void mote_count_jumps(fuser *f) {
     int column = f->plan->system->events.jumps_column;
     if (column == NO_COLUMN)
@@ -190,24 +226,31 @@ void mote_count_jumps(fuser *f) {
 
     ir_builder *ir = &f->ir;
     int halves = add_int_slot(f, column + JUMPS_HALVES);
-    int pace = mote_fuser_add_slots(f, 1, column + JUMPS_PACE);
-    float whole_dt = substep_seconds(f->plan);
-    ir_value dt = ir_binary(ir, IR_MAX, mote_fuser_dt(f), ir_float(ir, 0.01f * whole_dt));
-    ir_value moved = distance_moved(f);
-    ir_value expected = ir_binary(ir, IR_MAX, *slot_value(f, pace), speed_of(f));
-    ir_value limit = ir_binary(
-        ir, IR_MAX, ir_binary(ir, IR_MULTIPLY, expected, ir_float(ir, JUMP_RATIO * whole_dt)),
-        ir_float(ir, LEAST_JUMP_SPEED * whole_dt));
-
+    ir_value has_jumped = detect_jump(f, mote_fuser_add_slots(f, 1, column + JUMPS_PACE));
     ir_value raised = ir_binary(
         ir, IR_INT_ADD, mote_ir_leaf(ir, IR_LOAD, SCALAR_INT, (uint32_t)column + JUMPS_HALVES),
         ir_int(ir, 1));
     ir_value whole = ir_binary(ir, IR_AND, raised, ir_int(ir, ~1u));
-    *slot_value(f, halves) = ir_select(ir, ir_binary(ir, IR_LESS, limit, moved),
-                                       ir_binary(ir, IR_INT_ADD, whole, ir_int(ir, 1)), whole);
-    ir_value faded = ir_binary(ir, IR_MULTIPLY, *slot_value(f, pace), ir_float(ir, PACE_DECAY));
-    *slot_value(f, pace) =
-        ir_unary(ir, IR_SNAP, ir_binary(ir, IR_MAX, ir_binary(ir, IR_DIVIDE, moved, dt), faded));
+    *slot_value(f, halves) =
+        ir_select(ir, has_jumped, ir_binary(ir, IR_INT_ADD, whole, ir_int(ir, 1)), whole);
+}
+
+// A point keeps its motion through a jump, so one that wraps round leaves no smear across the view.
+void mote_update_motion(fuser *f) {
+    if (f->plan->system->motion_column == NO_COLUMN)
+        return;
+
+    ir_builder *ir = &f->ir;
+    int motion = mote_fuser_add_slots(f, MOTION_SIZE, f->plan->system->motion_column);
+    if (ir->failed)
+        return;
+
+    ir_value has_jumped = detect_jump(f, motion + 3);
+    for (int k = 0; k < 3; k++) {
+        ir_value velocity = ir_binary(ir, IR_DIVIDE, moved_along(f, k), time_moved(f));
+        *slot_value(f, motion + k) =
+            ir_select(ir, has_jumped, *slot_value(f, motion + k), velocity);
+    }
 }
 
 // The heading's length remembers the point's highest speed, up to BRISK_SPEED.

@@ -88,6 +88,7 @@ void mote_assign_lane(const system_plan *plan, const operator_plan *op, emitter 
 void mote_start_display_columns(fuser *f, const operator_plan *op);
 void mote_update_heading(fuser *f);
 void mote_count_jumps(fuser *f);
+void mote_update_motion(fuser *f);
 
 // effect/fuse/grid.c
 

@@ -275,6 +275,7 @@ static bool build_step(system_plan *plan) {
     mote_fuse_list(&f, LIST_UPDATE);
     mote_update_heading(&f);
     mote_count_jumps(&f);
+    mote_update_motion(&f);
     if (plan->system->events.hit_column != NO_COLUMN)
         keep_hits(&f);
 
@@ -333,7 +334,9 @@ static void add_birth_columns(system_plan *plan) {
 
 static void add_event_columns(system_plan *plan) {
     system_events *events = &plan->system->events;
-    bool needs_start = events->subscribed & (EVENT_BIT(MOTE_EVENT_DEATH) | EVENT_BIT(EVENT_TRAIL));
+    bool needs_start =
+        events->subscribed & (EVENT_BIT(MOTE_EVENT_DEATH) | EVENT_BIT(EVENT_TRAIL)) ||
+        plan->system->motion_column != NO_COLUMN;
     bool needs_hit = events->subscribed & EVENT_BIT(MOTE_EVENT_COLLISION);
     events->start_column = add_columns(plan->system, needs_start ? 3 : 0);
     events->hit_column = add_columns(plan->system, needs_hit ? HIT_SIZE : 0);

@@ -42,14 +42,7 @@ static void fill_palette(const color_key *keys, int count, float *palette) {
     }
 }
 
-// As any gradient: evenly spaced colours, or [[t, colour], ...].
-static bool read_palette(compiler *c, const node *given, grid_style *style) {
-    if (!given) {
-        fill_palette(style->is_volume ? fire_keys : image_keys, COUNT_OF(fire_keys),
-                     style->palette);
-        return true;
-    }
-
+bool mote_read_palette(compiler *c, const node *given, float palette[4 * PALETTE_SIZE]) {
     int count = given->entries.count;
     if (given->kind != NODE_LIST || count == 0)
         return mote_node_unexpected(given, "a list of colours", c->error);
@@ -68,8 +61,15 @@ static bool read_palette(compiler *c, const node *given, grid_style *style) {
     }
 
     if (keys)
-        fill_palette(keys, count, style->palette);
+        fill_palette(keys, count, palette);
     return keys != NULL;
+}
+
+static bool read_palette(compiler *c, const node *given, grid_style *style) {
+    if (!given)
+        fill_palette(style->is_volume ? fire_keys : image_keys, COUNT_OF(fire_keys),
+                     style->palette);
+    return !given || mote_read_palette(c, given, style->palette);
 }
 
 static bool read_range(const node *given, grid_style *style, mote_error *error) {

@@ -169,7 +169,8 @@ static bool check_system(const system_plan *plan, bool is_warmed) {
             cause = "what a solver moves never comes back to where it was";
         else if (op->list == LIST_EMIT && op->schedule.respawns)
             cause = "a pool never repeats; spawn by `rate` instead";
-        else if (op->list == LIST_EMIT && !gives_life(op) && !plan->may_kill && spawns_again(op))
+        else if (op->list == LIST_EMIT && !gives_life(op) && !plan->system->may_kill &&
+                 spawns_again(op))
             cause = "these points live for ever, and so pile up; give them a `life`";
         else if (op->list == LIST_EMIT && !is_warmed && isinf(settling_time(plan, op, 0)))
             cause = "it is not known how long these points and their parents last; give the scene "

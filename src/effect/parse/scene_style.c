@@ -3,6 +3,9 @@
 
 #include <float.h>
 
+// After this many times its `trails`, a trail has faded to a few millionths.
+#define TRAIL_MEMORY 4
+
 // Linear. A warm light and a cool sky, over a background of #04050a.
 static const scene_style default_style = {
     .camera = {.position = {0, 0, 10}, .up = {0, 1, 0}, .followed = -1},
@@ -32,6 +35,7 @@ static const style_key light_values[] = {
 static const style_key render_values[] = {
     {"exposure", offsetof(scene_style, exposure), STYLE_NUMBER, FLT_MIN, FLT_MAX},
     {"bloom", offsetof(scene_style, bloom), STYLE_NUMBER, 0, 1},
+    {"trails", offsetof(scene_style, trails), STYLE_NUMBER, 0, 1e6},
     {"motion_blur", offsetof(scene_style, shutter), STYLE_NUMBER, 0, 10},
     {0}};
 
@@ -48,9 +52,10 @@ static bool check_camera(const node *map, const camera_style *camera, mote_error
         return FAIL_AT(error, mote_node_entry(map, misplaced)->key->where,
                        "%s needs `projection: %s`", misplaced,
                        camera->is_orthographic ? "perspective" : "orthographic");
-    if (mote_node_get(map, "focus") && !mote_node_get(map, "aperture"))
-        return FAIL_AT(error, mote_node_entry(map, "focus")->key->where,
-                       "focus needs an `aperture`");
+    const char *of_lens = mote_node_get(map, "focus") ? "focus" : "bokeh";
+    if (mote_node_get(map, of_lens) && !mote_node_get(map, "aperture"))
+        return FAIL_AT(error, mote_node_entry(map, of_lens)->key->where, "%s needs an `aperture`",
+                       of_lens);
 
     // A camera that follows a system looks at its centre, unless it has a target.
     bool is_still = !is_animated(&camera->values, offsetof(camera_style, position)) &&
@@ -65,14 +70,17 @@ static bool check_camera(const node *map, const camera_style *camera, mote_error
 static bool read_camera(compiler *c, const node *map, camera_style *camera) {
     static const char *const keys[] = {"position",   "target", "up",    "fov",
                                        "projection", "height", "orbit", "follow",
-                                       "aperture",   "focus",  NULL};
+                                       "aperture",   "focus",  "bokeh", NULL};
     static const char *const projections[] = {"perspective", "orthographic", NULL};
+    static const char *const apertures[] = {"soft", "disc", "pentagon", "hexagon", "octagon", NULL};
+    static const int sides[] = {0, 1, 5, 6, 8};
 
-    int projection = 0;
+    int projection = 0, aperture = 0;
     if (!mote_node_check_keys(map, keys, "the camera", c->error) ||
         !mote_read_style_values(c, "camera", map, camera_values, camera, &camera->values) ||
         !mote_node_float(mote_node_get(map, "orbit"), -1e6, 1e6, &camera->orbit, c->error) ||
         !mote_read_system_name(c, mote_node_get(map, "follow"), &camera->followed) ||
+        !mote_node_choice(mote_node_get(map, "bokeh"), apertures, "bokeh", &aperture, c->error) ||
         !mote_node_choice(mote_node_get(map, "projection"), projections, "projection", &projection,
                           c->error))
         return false;
@@ -80,6 +88,7 @@ static bool read_camera(compiler *c, const node *map, camera_style *camera) {
     camera->has_position = mote_node_get(map, "position");
     camera->has_target = mote_node_get(map, "target");
     camera->is_orthographic = projection == 1;
+    camera->bokeh_sides = sides[aperture];
     return check_camera(map, camera, c->error);
 }
 
@@ -93,6 +102,8 @@ static bool read_light(compiler *c, const node *map, light_style *light) {
 
 static bool read_background(compiler *c, const node *map, scene_style *style) {
     const node *given = mote_node_get(map, "background");
+    if (mote_is_backdrop(given))
+        return mote_read_backdrop(c, given, style);
     if (!given || given->kind != NODE_SCALAR || !same_text(node_text(given), "transparent"))
         return mote_read_style_values(c, "render", map, background_value, style, &style->values);
 
@@ -108,6 +119,20 @@ static bool read_colliders(const node *given, scene_style *style, mote_error *er
     return mote_node_color(given, style->collider_color, error) &&
            (style->collider_color[3] == 1 ||
             FAIL_AT(error, given->where, "this colour must be opaque"));
+}
+
+static bool read_render_values(compiler *c, const node *map, scene_style *style) {
+    if (!mote_read_style_values(c, "render", map, render_values, style, &style->values))
+        return false;
+
+    bool changes = is_animated(&style->values, offsetof(scene_style, trails));
+    c->effect->info.trail_seconds = changes ? INFINITY : TRAIL_MEMORY * style->trails;
+    return true;
+}
+
+bool mote_shows_motion(const node *scene) {
+    const node *map = mote_node_get(scene, "render");
+    return mote_node_get(map, "motion_blur") || mote_node_get(map, "trails");
 }
 
 // With no curve a colour is to come out as it went in, so nothing else alters it unasked.
@@ -126,8 +151,8 @@ static bool read_tone_curve(const node *given, scene_style *style, mote_error *e
 }
 
 bool mote_read_scene_style(compiler *c, const node *scene) {
-    static const char *const keys[] = {"exposure",    "bloom",     "background", "light",
-                                       "motion_blur", "colliders", "tonemap",    NULL};
+    static const char *const keys[] = {"exposure",  "bloom",   "background", "light", "motion_blur",
+                                       "colliders", "tonemap", "trails",     NULL};
 
     mote_error *error = c->error;
     const node *map = mote_node_get(scene, "render");
@@ -137,8 +162,7 @@ bool mote_read_scene_style(compiler *c, const node *scene) {
     style->has_bloom = mote_node_get(map, "bloom");
 
     return read_camera(c, mote_node_get(scene, "camera"), &style->camera) &&
-           mote_node_check_keys(map, keys, "render", error) &&
-           mote_read_style_values(c, "render", map, render_values, style, &style->values) &&
+           mote_node_check_keys(map, keys, "render", error) && read_render_values(c, map, style) &&
            read_tone_curve(mote_node_get(map, "tonemap"), style, error) &&
            read_background(c, map, style) &&
            read_light(c, mote_node_get(map, "light"), &style->light) &&

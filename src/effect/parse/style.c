@@ -6,10 +6,12 @@
 #include <float.h>
 
 #define MAX_FRAMES_ACROSS 64
+#define MAX_PLEXUS_LINES 32
 
 // The kinds of points come in the order of style_kind.
-static const char *const kind_names[] = {"sprites", "streaks", "ribbons", "volume", "meshes",
-                                         "liquid",  "lines",   "surface", "image",  NULL};
+static const char *const kind_names[] = {"sprites", "streaks", "ribbons", "plexus",
+                                         "volume",  "meshes",  "liquid",  "lines",
+                                         "surface", "image",   NULL};
 enum {
     DRAW_LINES = STYLE_LIQUID + 1,
     DRAW_SURFACE,
@@ -17,15 +19,18 @@ enum {
 };
 
 // The first key of each is its size.
-static const char *const kind_keys[][12] = {
+static const char *const kind_keys[][20] = {
     [STYLE_SPRITES] = {"size", "color", "gain", "blend", "shape", "texture", "frames", "fps",
-                       "shuffle", "facing"},
+                       "shuffle", "facing", "scale", "pivot", "softness", "near_fade"},
     [STYLE_STREAKS] = {"width", "color", "gain", "blend", "shape", "texture", "frames", "fps",
-                       "shuffle", "seconds"},
-    [STYLE_RIBBONS] = {"width", "color", "gain", "blend", "shape", "texture", "taper"},
+                       "shuffle", "seconds", "softness", "near_fade"},
+    [STYLE_RIBBONS] = {"width", "color", "gain", "blend", "shape", "texture", "taper", "facing",
+                       "tile", "softness", "near_fade"},
+    [STYLE_PLEXUS] = {"width", "color", "gain", "blend", "radius", "count", "softness",
+                      "near_fade"},
     [STYLE_VOLUME] = {"size", "color", "gain", "shape", "texture", "frames", "fps", "shuffle",
-                      "shadow"},
-    [STYLE_MESHES] = {"size", "color", "gain", "shape", "file", "facing"},
+                      "shadow", "softness", "near_fade"},
+    [STYLE_MESHES] = {"size", "color", "gain", "shape", "file", "facing", "scale", "pivot"},
     [STYLE_LIQUID] = {"size", "color", "clarity", "ripples", "foam"},
 };
 
@@ -39,6 +44,15 @@ static const style_key point_values[] = {
     {"seconds", offsetof(point_style, seconds), STYLE_NUMBER, 0, 1e6},
     {"taper", offsetof(point_style, taper), STYLE_NUMBER, 0, 1},
     {"shadow", offsetof(point_style, shadow), STYLE_NUMBER, 0, 1e6},
+    {"softness", offsetof(point_style, softness), STYLE_NUMBER, 0, 1e12},
+    {"near_fade", offsetof(point_style, near_fade), STYLE_NUMBER, 0, 1e12},
+    {"tile", offsetof(point_style, tile), STYLE_NUMBER, 1e-6, 1e12},
+    {"radius", offsetof(point_style, radius), STYLE_NUMBER, 1e-6, 1e6},
+    {0}};
+
+static const style_key sprite_values[] = {
+    {"scale", offsetof(point_style, scale), .type = STYLE_PAIR},
+    {"pivot", offsetof(point_style, pivot), .type = STYLE_PAIR},
     {0}};
 
 static const style_key link_values[] = {
@@ -99,6 +113,43 @@ static bool read_facing(const system_plan *plan, const node *given, facing_style
            read_facing_attribute(plan, given, facing);
 }
 
+// A sprite's `scale` may name an attribute, and is otherwise one value for the whole layer.
+static bool read_sprite_axes(const system_plan *plan, const char *owner, const node *map,
+                             point_style *style) {
+    compiler *c = plan->compiler;
+    const node *scale = mote_node_get(map, "scale");
+    bool is_own = scale && scale->kind == NODE_SCALAR && stores(plan, node_text(scale));
+    if (is_own && !(check_type(plan, node_text(scale), "vec2", scale->where) &&
+                    (style->scale_column = mote_format_text(c->memory, "%s.x", node_text(scale)))))
+        return false;
+    return mote_read_style_values(c, owner, map, sprite_values + is_own, style, &style->values);
+}
+
+// These shape a mesh's vertices once, so they are constants.
+static bool read_model_axes(const node *map, point_style *style, mote_error *error) {
+    const node *scale = mote_node_get(map, "scale"), *pivot = mote_node_get(map, "pivot");
+    if (pivot && !mote_node_vector(pivot, 3, style->pivot, error))
+        return false;
+    return !scale || (mote_node_vector(scale, 3, style->scale, error) &&
+                      (MIN(MIN(style->scale[0], style->scale[1]), style->scale[2]) > 0 ||
+                       FAIL_AT(error, scale->where, "a mesh's scale must be above 0")));
+}
+
+static bool check_ribbons(const node *map, const point_style *style, mote_error *error) {
+    const node *tile = mote_node_get(map, "tile");
+    if (style->facing.kind == FACING_RANDOM)
+        return FAIL_AT(error, mote_node_get(map, "facing")->where,
+                       "a ribbon faces the camera, a direction or an attribute; not `random`");
+    return !tile || style->shape != SHAPE_SPOT ||
+           FAIL_AT(error, tile->where, "`tile` needs a `texture` or a `shape` to repeat");
+}
+
+static bool read_plexus(const node *name, const node *map, point_style *style, mote_error *error) {
+    return mote_node_int(mote_node_get(map, "count"), 1, MAX_PLEXUS_LINES, &style->lines, error) &&
+           (mote_node_get(map, "radius") ||
+            FAIL_AT(error, name->where, "a plexus needs a `radius`: its longest line, in metres"));
+}
+
 // Reads `shape`, unless a file stands in for it.
 static bool read_shape(const node *map, const char *const *shapes, const char *file_key, int *shape,
                        mote_error *error) {
@@ -125,7 +176,8 @@ static bool read_model(compiler *c, const node *map, point_style *style) {
 
     const node *file = mote_node_get(map, "file");
     int shape = file ? MODEL_FROM_FILE : MODEL_CUBE;
-    if (!read_shape(map, shapes, "file", &shape, c->error))
+    if (!read_shape(map, shapes, "file", &shape, c->error) ||
+        !read_model_axes(map, style, c->error))
         return false;
 
     style->model = (model_shape)shape;
@@ -149,13 +201,15 @@ static bool read_frames(const node *given, const sprite_image *image, flipbook *
 }
 
 static bool read_flipbook(const system_plan *plan, const node *map, point_style *style) {
+    static const float rates[SHAPE_FROM_FILE + 1] = {[SHAPE_FLAME] = 20, [SHAPE_BIRD] = 64};
+
     mote_error *error = plan->compiler->error;
     const node *frames = mote_node_get(map, "frames");
     const node *fps = mote_node_get(map, "fps");
     const node *shuffle = mote_node_get(map, "shuffle");
-    bool is_built_in = style->shape == SHAPE_SMOKE || style->shape == SHAPE_FLAME;
+    bool is_built_in = style->shape >= SHAPE_SMOKE && style->shape < SHAPE_FROM_FILE;
     flipbook *book = &style->frames;
-    *book = (flipbook){1, 1, style->shape == SHAPE_FLAME ? 20.0f : 0.0f, is_built_in};
+    *book = (flipbook){1, 1, rates[style->shape], is_built_in};
 
     if (frames && style->shape != SHAPE_FROM_FILE)
         return FAIL_AT(error, frames->where, "`frames` needs a `texture`");
@@ -177,8 +231,8 @@ static bool read_flipbook(const system_plan *plan, const node *map, point_style 
 
 static bool read_image(const system_plan *plan, const node *map, point_style *style) {
     static const char *const shapes[] = {"spot", "glow",  "disc",  "ring", "square",
-                                         "star", "smoke", "flame", NULL};
-    static const char *const blends[] = {"add", "alpha", NULL};
+                                         "star", "smoke", "flame", "bird", NULL};
+    static const char *const blends[] = {"add", "alpha", "multiply", NULL};
 
     const compiler *c = plan->compiler;
     const node *file = mote_node_get(map, "texture");
@@ -191,7 +245,8 @@ static bool read_image(const system_plan *plan, const node *map, point_style *st
 
     style->shape = (card_shape)shape;
     style->has_blend = mote_node_get(map, "blend");
-    style->is_alpha = blend == 1;
+    style->is_alpha = blend >= 1;
+    style->multiplies = blend == 2;
     return read_flipbook(plan, map, style);
 }
 
@@ -229,6 +284,10 @@ static point_style default_style(const system_plan *plan, style_kind kind) {
                          .color = {1, 1, 1, 1},
                          .facing = {.kind = kind == STYLE_MESHES ? FACING_DIRECTION : FACING_CAMERA,
                                     .direction = {0, 1, 0}},
+                         .scale = {1, 1, 1},
+                         .softness = -1,
+                         .near_fade = -1,
+                         .lines = 6,
                          .seconds = 0.05f,
                          .taper = stores(plan, "life"),
                          .head = -1,
@@ -246,15 +305,18 @@ static bool read_points(system_plan *plan, style_kind kind, const node *name, co
     point_style style = default_style(plan, kind);
     style.has_size |= size != NULL;
     style.has_color = mote_node_get(map, "color");
+    const char *owner = mote_layer_path(plan, name);
 
     return mote_node_check_keys(map, kind_keys[kind], kind_names[kind], error) &&
-           mote_read_style_values(c, mote_layer_path(plan, name), map, point_values, &style,
-                                  &style.values) &&
+           mote_read_style_values(c, owner, map, point_values, &style, &style.values) &&
+           (kind != STYLE_SPRITES || read_sprite_axes(plan, owner, map, &style)) &&
+           (kind != STYLE_PLEXUS || read_plexus(name, map, &style, error)) &&
            mote_node_float(mote_node_get(map, "gain"), 0, FLT_MAX, &style.gain, error) &&
            read_facing(plan, mote_node_get(map, "facing"), &style.facing) &&
            (kind != STYLE_RIBBONS || find_heads(plan, name->where, &style)) &&
            (kind != STYLE_LIQUID || read_liquid(plan, name->where, &style)) &&
            (kind == STYLE_MESHES ? read_model(c, map, &style) : read_image(plan, map, &style)) &&
+           (kind != STYLE_RIBBONS || check_ribbons(map, &style, error)) &&
            PUSH(c->memory, plan->system->styles, style);
 }
 

@@ -5,7 +5,7 @@
 #include "effect/text.h"
 
 static int size_of(style_type type) {
-    return type == STYLE_NUMBER ? 1 : type == STYLE_COLOR ? 4 : 3;
+    return type == STYLE_NUMBER ? 1 : type == STYLE_PAIR ? 2 : type == STYLE_COLOR ? 4 : 3;
 }
 
 static bool varies(const node *given) {
@@ -19,8 +19,8 @@ static bool read_constant(const style_key *key, const node *given, float *field,
                           mote_error *error) {
     if (key->type == STYLE_NUMBER)
         return mote_node_float(given, key->min, key->max, field, error);
-    if (key->type == STYLE_VECTOR)
-        return mote_node_vector(given, 3, field, error);
+    if (key->type == STYLE_PAIR || key->type == STYLE_VECTOR)
+        return mote_node_vector(given, size_of(key->type), field, error);
     if (key->type == STYLE_DIRECTION)
         return mote_node_direction(given, field, error);
     return mote_node_color(given, field, error) &&

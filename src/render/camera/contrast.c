@@ -21,7 +21,7 @@ static float luminance(mote_vec3 color) {
 // A colour image with no alpha may be a glow on black, which only additive blending leaves out.
 bool mote_may_be_dark(const render_settings *settings, const render_layer *layer) {
     const point_style *style = layer->style;
-    if (!style || style->kind > STYLE_RIBBONS ||
+    if (!style || style->kind > STYLE_PLEXUS ||
         luminance(vec3_of(settings->tone.background)) < MIDDLE_GREY)
         return false;
 

@@ -60,6 +60,10 @@ typedef struct frame_camera {
     view earlier;           // as it was one shutter time before
     float shutter;          // seconds
     float pixels_per_metre; // in perspective, at a depth of one metre
+
+    // If above 0, the cards are the strokes that points have painted on the canvas of trails in the
+    // last `shutter` seconds, and this is the share of their light that has not yet faded.
+    float paint;
 } frame_camera;
 
 static inline float lens_pixel_at(const frame_camera *lens, float depth) {

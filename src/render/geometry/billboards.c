@@ -4,17 +4,27 @@
 // so a card is stretched until it has the sum, and dimmed by the area that it gains.
 #include "render/geometry/card_layer.h"
 
+#include "math/elementary.h"
+#include "render/geometry/textures.h"
 #include "render/geometry/volume.h"
 
 // A card's squared reach over its variance: that of the soft spot, and of a disc that fills it.
 #define SPOT_SPREAD 12.0
 #define TEXTURE_SPREAD 4.0
 
+// Strokes that are blurred this much further than they move overlap to an even line.
+#define STROKE_OVERLAP 1.35f
+
+// The light along a line through a card's middle, over its peak and reach.
+#define SPOT_CHORD 0.8127f
+#define TEXTURE_CHORD 1.5f
+
 typedef struct billboard {
     mote_vec3 at; // in the camera's frame
     mote_vec3 middle, along, side;
     float gain;
-    float slope; // of the gain, from the middle to the head
+    float slope;   // of the gain, from the middle to the head
+    float defocus; // the lens's share of its spread, over the rest
 } billboard;
 
 typedef struct symmetric {
@@ -48,17 +58,36 @@ static double stretch(mote_vec2 *along, mote_vec2 *side, symmetric wanted) {
 }
 
 // How far a point crosses the picture while the shutter is open, in metres at its depth.
-static mote_vec2 smear_of(const card_layer *layer, int row, mote_vec3 at) {
+static mote_vec2 smear_of(const card_layer *layer, int row, const billboard *card) {
     const frame_camera *lens = layer->lens;
     if (lens->shutter == 0)
         return mote_vec2_make(0, 0);
 
-    mote_vec3 earlier = mote_vec3_add_scaled(vector_at(layer->points.sprites.position, row),
-                                             point_velocity(&layer->points, row), -lens->shutter);
+    mote_vec3 earlier =
+        mote_vec3_add_scaled(card->middle, point_motion(&layer->points, row), -lens->shutter);
     mote_vec3 was = view_point(&lens->earlier, earlier);
     float zoomed = lens->earlier.zoom / lens->eye.zoom;
     was = mote_vec3_make(was.x * zoomed, was.y * zoomed, was.z);
-    return vector_to_view_plane(&lens->eye, at, mote_vec3_sub(at, was));
+    return vector_to_view_plane(&lens->eye, card->at,
+                                mote_vec3_sub(view_point(&lens->eye, card->middle), was));
+}
+
+// Turns a card into the stroke that it has painted, which is as bright as its middle however fast
+// it moves. Returns the smear that blurs it.
+static mote_vec2 paint_stroke(const card_layer *layer, int row, mote_vec2 smear, mote_vec2 along,
+                              mote_vec2 side, billboard *card) {
+    const point_set *points = &layer->points;
+    if (points->age)
+        smear = mote_vec2_scale(
+            smear, mote_clamp((points->age[row] - points->lag) / layer->lens->shutter, 0, 1));
+
+    mote_vec2 reaches = {mote_vec2_cross(smear, side), mote_vec2_cross(smear, along)};
+    float chord = fabsf(mote_vec2_cross(along, side)) * (layer->image ? TEXTURE_CHORD : SPOT_CHORD);
+    card->gain *= layer->lens->paint * mote_vec2_length(reaches) / chord;
+    card->slope = 0;
+    card->middle =
+        mote_vec3_add_scaled(card->middle, from_view_plane(&layer->lens->eye, smear), -0.5f);
+    return mote_vec2_scale(smear, STROKE_OVERLAP);
 }
 
 // A tile is filtered with a box, which leaves a trapezoid along each axis: a plateau, and a ramp
@@ -88,7 +117,9 @@ static float spread(const card_layer *layer, int row, billboard *card) {
     mote_vec2 own_along = vector_to_view_plane(eye, card->at, view_vector(eye, card->along));
     mote_vec2 own_side = vector_to_view_plane(eye, card->at, view_vector(eye, card->side));
     float own_area = fabsf(mote_vec2_cross(own_along, own_side));
-    mote_vec2 smear = smear_of(layer, row, card->at);
+    mote_vec2 smear = smear_of(layer, row, card);
+    if (layer->lens->paint > 0)
+        smear = paint_stroke(layer, row, smear, own_along, own_side, card);
     float blur = view_blur_at(eye, card->at.z);
     float pixel = lens_pixel_at(layer->lens, card->at.z);
 
@@ -115,6 +146,7 @@ static float spread(const card_layer *layer, int row, billboard *card) {
     double thinnest = (reach.xx + reach.yy) / 2 - sqrt(lean * lean + reach.xy * reach.xy);
     double all_round = MAX(defocus, least * least - thinnest);
     double area = own_area * tile.scale * tile.scale;
+    card->defocus = (float)(defocus / MAX(reach.xx + reach.yy - thinnest, least * least));
     bool is_spread = all_round > 0 || layer->lens->shutter > 0;
     if (is_spread)
         area = stretch(&along, &side,
@@ -155,6 +187,19 @@ static void shape_streak(const card_layer *layer, int row, float radius, float r
         card->gain /= 1 + card->slope;
 }
 
+static void scale_about_pivot(const card_layer *layer, int row, billboard *card) {
+    const point_set *points = &layer->points;
+    const point_style *style = points->style;
+    mote_vec3 *axes[2] = {&card->along, &card->side};
+    for (int k = 0; k < 2; k++) {
+        *axes[k] =
+            mote_vec3_scale(*axes[k], points->scales[k] ? points->scales[k][row] : style->scale[k]);
+        card->middle = mote_vec3_add_scaled(card->middle, *axes[k],
+                                            -2 * style->pivot[k] / (layer->image ? 1 : SPOT_REACH));
+    }
+    card->at = view_point(&layer->lens->eye, card->middle);
+}
+
 static void shape_sprite(const card_layer *layer, int row, float reach, billboard *card) {
     const point_set *points = &layer->points;
     const view *eye = &layer->lens->eye;
@@ -162,17 +207,30 @@ static void shape_sprite(const card_layer *layer, int row, float reach, billboar
         layer->image ? reach * (float)layer->image->width / (float)layer->image->height : reach;
 
     if (points->style->facing.kind == FACING_CAMERA) {
-        float angle = points->angle && layer->image ? mote_radians(points->angle[row]) : 0;
+        bool turns = points->angle && (layer->image || layer->is_adjusted);
+        float angle = turns ? mote_radians(points->angle[row]) : 0;
         mote_vec2 direction = {1, 0};
         if (angle != 0)
             direction = mote_vec2_make(mote_fast_cos(angle), mote_fast_sin(angle));
         lay_flat(eye, direction, width, reach, card);
-        return;
+    } else {
+        mote_quat rotation = mote_point_rotation(points, row, mote_vec3_negate(eye->forward));
+        card->along = mote_quat_rotate(rotation, mote_vec3_make(width, 0, 0));
+        card->side = mote_quat_rotate(rotation, mote_vec3_make(0, 0, -reach));
     }
+    if (layer->is_adjusted)
+        scale_about_pivot(layer, row, card);
+}
 
-    mote_quat rotation = mote_point_rotation(points, row, mote_vec3_negate(eye->forward));
-    card->along = mote_quat_rotate(rotation, mote_vec3_make(width, 0, 0));
-    card->side = mote_quat_rotate(rotation, mote_vec3_make(0, 0, -reach));
+// The frames of the bokeh go from the soft spot to the bare aperture, each with an edge half as
+// wide. A sharper one spreads its light further, so its card shrinks.
+static float choose_bokeh(billboard *card) {
+    float frame = MIN(mote_log2(card->defocus) / 2, BOKEH_FRAMES - 1);
+    float growth = 1 + BOKEH_GROWTH * frame;
+    card->along = mote_vec3_scale(card->along, 1 / sqrtf(growth));
+    card->side = mote_vec3_scale(card->side, 1 / sqrtf(growth));
+    card->gain *= growth;
+    return frame;
 }
 
 static mote_vec4 color_of(const card_layer *layer, int row) {
@@ -193,7 +251,8 @@ static float make_billboard(const card_layer *layer, int row, mote_card *out) {
     float size = point_size(&layer->points, row);
     billboard card = {.middle = vector_at(layer->points.sprites.position, row)};
     card.at = view_point(eye, card.middle);
-    card.gain = near_fade(eye, card.at.z, size) * (layer->image || style->is_alpha ? 1 : SPOT_PEAK);
+    card.gain =
+        near_fade(layer, card.at.z, size) * (layer->image || style->is_alpha ? 1 : SPOT_PEAK);
     if (!is_in_front(card.at) || !(card.gain * size > 0))
         return 0;
 
@@ -202,7 +261,12 @@ static float make_billboard(const card_layer *layer, int row, mote_card *out) {
         shape_streak(layer, row, size / 2, reach, &card);
     else
         shape_sprite(layer, row, reach * size / 2, &card);
+    if (!(card.at.z > 0))
+        return 0;
+
     float blur = spread(layer, row, &card);
+    bool is_bokeh = layer->bokeh != MOTE_NO_TEXTURE && card.defocus > 1;
+    float frame = is_bokeh ? choose_bokeh(&card) : 0;
     card.along = mote_vec3_scale(card.along, 1 + blur);
     card.side = mote_vec3_scale(card.side, 1 + blur);
 
@@ -211,22 +275,22 @@ static float make_billboard(const card_layer *layer, int row, mote_card *out) {
     if (!(color.x + color.y + color.z + color.w > 0 && extent < FARTHEST * FARTHEST))
         return 0;
 
-    bool is_flipbook = layer->image && layer->image->frames > 1;
+    if (layer->image && layer->image->frames > 1)
+        frame = mote_point_frame(&layer->points, row, layer->image->frames);
     float thickness = style->facing.kind == FACING_CAMERA ? size / 2 : size / 16;
-    *out =
-        (mote_card){{{mote_vec3_sub(card.middle, card.along), 0, card.side, blur,
-                      mote_vec4_scale(color, 1 - card.slope)},
-                     {mote_vec3_add(card.middle, card.along), 1, card.side, blur,
-                      mote_vec4_scale(color, 1 + card.slope)}},
-                    layer->texture,
-                    is_flipbook ? mote_point_frame(&layer->points, row, layer->image->frames) : 0,
-                    card_softness(layer, thickness, card.at.z)};
+    *out = (mote_card){{{mote_vec3_sub(card.middle, card.along), 0, card.side, blur,
+                         mote_vec4_scale(color, 1 - card.slope)},
+                        {mote_vec3_add(card.middle, card.along), 1, card.side, blur,
+                         mote_vec4_scale(color, 1 + card.slope)}},
+                       is_bokeh ? layer->bokeh : layer->texture,
+                       frame,
+                       card_softness(layer, thickness, card.at.z)};
     return card.at.z;
 }
 
 void mote_make_billboards(const card_layer *layer, int first, int end) {
     bool is_flat = layer->points.style->facing.kind == FACING_CAMERA && !layer->is_tile &&
-                   !layer->shadows && layer->lens->shutter == 0 &&
+                   !layer->is_adjusted && !layer->shadows && layer->lens->shutter == 0 &&
                    layer->lens->eye.lens_radius == 0;
     if (!is_flat) {
         for (int row = first; row < end; row++)

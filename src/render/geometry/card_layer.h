@@ -1,10 +1,11 @@
-// What billboards.c and ribbons.c share: a layer's particles, and a slot for the card of each.
+// What billboards.c, ribbons.c and plexus.c share: a layer's particles, and slots for their cards.
 #pragma once
 
 #include "base/simd/dispatch.h"
 #include "render/point_set.h"
 
 #define CARD_CHUNK 2048 // slots
+#define CARD_WORDS ((int)(sizeof(mote_card) / sizeof(float)))
 
 // At equal depths cards go by their rank, which has the layer above these bits of their birth.
 #define RANK_BITS 24
@@ -22,6 +23,9 @@
 // How much brighter than its middle a long streak's head is, and its tail dimmer.
 #define STREAK_SLOPE 0.8f
 
+// From this u on, a card's texture repeats along it.
+#define REPEATING_U 2
+
 typedef struct card_layer {
     point_set points;
     const frame_camera *lens;
@@ -30,8 +34,9 @@ typedef struct card_layer {
     const struct volume *shadows; // NULL unless it is lit
     mote_card *cards;
     float *depths; // 0 for a slot with no card
-    bool is_tile;
+    bool is_tile, is_adjusted;
     mote_simd simd;
+    int bokeh; // the texture of its spots when they are out of focus, or MOTE_NO_TEXTURE
 } card_layer;
 
 // Fills the slots of the rows from `first` up to `end` with sprites, streaks or splats.
@@ -42,9 +47,11 @@ void mote_make_billboards(const card_layer *layer, int first, int end);
 typedef void flat_card_maker(const card_layer *layer, int first, int end);
 LANES_DECLARE(flat_card_maker, mote_make_flat_cards);
 
-// A card fades as it comes within two sizes of a perspective camera, as dots do.
-static inline float near_fade(const view *eye, float depth, float size) {
-    return eye->perspective ? mote_clamp(depth / (1.5f * size) - 1.0f / 3, 0, 1) : 1;
+// By default a card fades as it comes within two sizes of a perspective camera, as dots do.
+static inline float near_fade(const card_layer *layer, float depth, float size) {
+    float given = layer->points.style->near_fade;
+    float span = given < 0 ? 1.5f * size : 0.75f * given;
+    return layer->lens->eye.perspective ? mote_clamp(depth / span - 1.0f / 3, 0, 1) : 1;
 }
 
 static inline bool is_in_front(mote_vec3 in_view) {
@@ -77,5 +84,6 @@ static inline float texture_blur(const card_layer *layer, float radius, float re
 
 // A solid's depth is known only to about a pixel, so a card that lies on it needs that much slack.
 static inline float card_softness(const card_layer *layer, float thickness, float depth) {
-    return MAX(thickness, 2 * lens_pixel_at(layer->lens, depth));
+    float given = layer->points.style->softness;
+    return MAX(given < 0 ? thickness : given, 2 * lens_pixel_at(layer->lens, depth));
 }

@@ -34,6 +34,18 @@ static bool may_abut(const point_style *style) {
     return style->kind == STYLE_SPRITES && style->facing.kind != FACING_RANDOM;
 }
 
+static bool has_bokeh(const draw_list *list, const point_style *style) {
+    return list->bokeh_sides > 0 && style->kind == STYLE_SPRITES && style->shape == SHAPE_SPOT &&
+           style->facing.kind == FACING_CAMERA;
+}
+
+static bool add_bokeh(arena *memory, draw_list *list) {
+    mote_texture image;
+    list->bokeh = list->textures.count;
+    return mote_make_bokeh(memory, list->bokeh_sides, &image) &&
+           PUSH(memory, list->textures, image);
+}
+
 // Layers with the same built-in shape share its texture, unless only one has tiles.
 static bool add_batch(arena *memory, draw_list *list, const render_layer *layer) {
     const point_style *style = layer->style;
@@ -42,7 +54,7 @@ static bool add_batch(arena *memory, draw_list *list, const render_layer *layer)
         const card_batch *other = &list->batches.items[i];
         if (other->layer->style->shape == style->shape &&
             (style->shape != SHAPE_SQUARE || other->is_tile == may_abut(style)))
-            added = (card_batch){layer, other->texture, other->area, other->is_tile};
+            added = *other;
     }
 
     if (style->shape != SHAPE_SPOT && added.texture == MOTE_NO_TEXTURE) {
@@ -50,14 +62,21 @@ static bool add_batch(arena *memory, draw_list *list, const render_layer *layer)
         if (!mote_make_texture(memory, style, &image) || !PUSH(memory, list->textures, image))
             return false;
         added = (card_batch){layer, list->textures.count - 1, shaded_area(&image),
-                             may_abut(style) && reaches_corners(&image)};
+                             .is_tile = may_abut(style) && reaches_corners(&image)};
     }
+    if (has_bokeh(list, style) && list->bokeh == MOTE_NO_TEXTURE && !add_bokeh(memory, list))
+        return false;
+
+    added.layer = layer;
+    added.bokeh = has_bokeh(list, style) ? list->bokeh : MOTE_NO_TEXTURE;
+    list->multiplies |= style->multiplies;
+    list->has_plexus |= style->kind == STYLE_PLEXUS;
     return PUSH(memory, list->batches, added);
 }
 
 static bool is_plain(const point_style *style) {
     return style && style->kind == STYLE_SPRITES && style->shape == SHAPE_SPOT &&
-           style->facing.kind == FACING_CAMERA;
+           style->facing.kind == FACING_CAMERA && !is_adjusted(style);
 }
 
 static bool classify_layers(arena *memory, draw_list *list, const render_settings *settings,
@@ -152,10 +171,14 @@ static bool name_textures(arena *memory, const draw_list *list, mote_geometry *f
 
 bool mote_draw_list_reserve(draw_list *list, const int *capacities) {
     int64_t slots = (int64_t)list->faces.room + list->grids.most_cards;
-    int heads = 0;
+    int heads = 0, joined = 0, lines = 0;
     for (int i = 0; i < list->batches.count; i++) {
         const render_layer *layer = list->batches.items[i].layer;
-        slots += capacities[layer->system];
+        slots += (int64_t)capacities[layer->system] * slots_per_point(&list->batches.items[i]);
+        if (layer->style->kind == STYLE_PLEXUS) {
+            joined = MAX(joined, capacities[layer->system]);
+            lines = MAX(lines, layer->style->lines);
+        }
         if (layer->style->head >= 0)
             heads = MAX(heads, capacities[layer->style->head]);
     }
@@ -163,6 +186,7 @@ bool mote_draw_list_reserve(draw_list *list, const int *capacities) {
     size_t count = (size_t)slots + MAX_LANES;
     size_t longest = MAX(count, (size_t)heads);
     if (slots > INT_MAX - CARD_CHUNK ||
+        (list->has_plexus && !mote_reserve_plexus(&list->plexus, list->context, joined, lines)) ||
         !mote_replace(list->context, &list->slots, count, 2 * sizeof(mote_card)) ||
         !mote_replace(list->context, &list->depths, count, sizeof(float)) ||
         !mote_replace(list->context, &list->ranks, count, sizeof(uint32_t)) ||
@@ -189,7 +213,10 @@ draw_list *mote_draw_list_create(arena *memory, const mote_effect *effect,
     list->context = effect->context;
     list->is_sorted = meshes->fades;
     list->faces = (face_list){.texture = MOTE_NO_TEXTURE, .room = meshes->fades ? FIRST_FACES : 0};
-    bool may_blur = effect->style.shutter > 0 ||
+    list->bokeh_sides = effect->style.camera.bokeh_sides;
+    list->bokeh = MOTE_NO_TEXTURE;
+    bool may_blur = effect->style.shutter > 0 || list->bokeh_sides > 0 ||
+                    has_trails(&effect->style) ||
                     is_animated(&effect->style.values, offsetof(scene_style, shutter));
     if (!classify_layers(memory, list, settings, keeps_dots && !may_blur) ||
         !add_shadows(memory, list) || (meshes->has_alpha && !add_face_texture(memory, list)) ||
@@ -219,6 +246,7 @@ void mote_draw_list_destroy(draw_list *list) {
         return;
 
     mote_release_grid_layers(&list->grids);
+    mote_release_plexus(&list->plexus, list->context);
     mote_release(list->context, list->slots);
     mote_release(list->context, list->depths);
     mote_release(list->context, list->ranks);
@@ -235,11 +263,34 @@ static void cast_shadows(const draw_list *list, const mote_sim *sim, const mote_
     mote_volume_cast(list->shadows, list->context, light, list->clouds, count);
 }
 
-static void make_chunk(void *job, int chunk, int worker) {
+typedef struct batch_job {
+    card_layer layer;
+    uint32_t *ranks;
+    uint32_t number;
+    int per_point;
+} batch_job;
+
+// At equal depths, as in a flat scene, later layers and younger particles lie on top. Row order
+// would not do, since deaths move rows.
+static void rank_rows(const batch_job *job, int first, int end) {
+    const point_set points = job->layer.points;
+    const uint32_t layer_bits = job->number << RANK_BITS;
+    const int per_point = job->per_point;
+    for (int k = 0; k < per_point; k++)
+        for (int row = first; row < end; row++)
+            job->ranks[row * per_point + k] = layer_bits | (point_rank(&points, row) & RANK_MASK);
+
+    float *depths = job->layer.depths;
+    for (int slot = first * per_point; points.style->multiplies && slot < end * per_point; slot++)
+        depths[slot] = depths[slot] > 0 ? BEHIND_ALL : 0;
+}
+
+static void make_chunk(void *argument, int chunk, int worker) {
     (void)worker;
-    const card_layer *layer = job;
-    mote_make_billboards(layer, chunk * CARD_CHUNK,
-                         MIN((chunk + 1) * CARD_CHUNK, layer->points.sprites.count));
+    const batch_job *job = argument;
+    int end = MIN((chunk + 1) * CARD_CHUNK, job->layer.points.sprites.count);
+    mote_make_billboards(&job->layer, chunk * CARD_CHUNK, end);
+    rank_rows(job, chunk * CARD_CHUNK, end);
 }
 
 // Fills slots with one batch's cards. Returns how many slots it took.
@@ -247,43 +298,41 @@ static int build_batch(const draw_list *list, int number, const mote_sim *sim,
                        const frame_camera *lens, card_slots to) {
     const card_batch *batch = &list->batches.items[number];
     style_kind kind = batch->layer->style->kind;
-    card_layer layer = {mote_layer_points(batch->layer, sim),
-                        lens,
-                        batch->texture,
-                        batch->texture < 0 ? NULL : &list->textures.items[batch->texture],
-                        kind == STYLE_VOLUME ? list->shadows : NULL,
-                        to.cards,
-                        to.depths,
-                        batch->is_tile,
-                        list->context->desc.simd};
+    batch_job job = {{mote_layer_points(batch->layer, sim), lens, batch->texture,
+                      batch->texture < 0 ? NULL : &list->textures.items[batch->texture],
+                      kind == STYLE_VOLUME ? list->shadows : NULL, to.cards, to.depths,
+                      batch->is_tile, is_adjusted(batch->layer->style), list->context->desc.simd,
+                      batch->bokeh},
+                     to.ranks,
+                     (uint32_t)number,
+                     slots_per_point(batch)};
 
-    int count = layer.points.sprites.count;
-    uint32_t *ranks = to.ranks;
-    for (int row = 0; row < count; row++)
-        ranks[row] = point_rank(&layer.points, row);
-
-    if (kind == STYLE_RIBBONS)
-        mote_make_ribbons(&layer, sim, ranks, &list->scratch);
-    else if (count <= CARD_CHUNK)
-        mote_make_billboards(&layer, 0, count);
-    else
-        mote_parallel_for(list->context, DIVIDE_UP(count, CARD_CHUNK), make_chunk, &layer);
-
-    // At equal depths, as in a flat scene, later layers and younger particles lie on top. Row order
-    // would not do, since deaths move rows.
-    for (int row = 0; row < count; row++)
-        ranks[row] = (uint32_t)number << RANK_BITS | (ranks[row] & RANK_MASK);
-    return count;
+    int count = job.layer.points.sprites.count;
+    if (kind == STYLE_RIBBONS) {
+        for (int row = 0; row < count; row++)
+            to.ranks[row] = point_rank(&job.layer.points, row);
+        mote_make_ribbons(&job.layer, sim, to.ranks, &list->scratch);
+        rank_rows(&job, 0, count);
+    } else if (kind == STYLE_PLEXUS) {
+        mote_make_plexus(&job.layer, list->context, &list->plexus);
+        rank_rows(&job, 0, count);
+    } else if (count <= CARD_CHUNK) {
+        make_chunk(&job, 0, 0);
+    } else {
+        mote_parallel_for(list->context, DIVIDE_UP(count, CARD_CHUNK), make_chunk, &job);
+    }
+    return count * job.per_point;
 }
 
 int mote_draw_list_fill(const draw_list *list, const mote_sim *sim, const frame_camera *lens,
                         const mote_light *light, card_slots to) {
-    if (list->shadows)
+    if (list->shadows && lens->paint == 0)
         cast_shadows(list, sim, light);
 
     int slots = 0;
     for (int i = 0; i < list->batches.count; i++)
-        slots += build_batch(list, i, sim, lens, slots_from(to, slots));
+        if (has_cards_for(&list->batches.items[i], lens))
+            slots += build_batch(list, i, sim, lens, slots_from(to, slots));
     return slots;
 }
 
@@ -304,45 +353,40 @@ static int build_grids(draw_list *list, const mote_sim *sim, const frame_camera 
 static void gather_chunk(void *job, int chunk, int worker) {
     (void)worker;
     const draw_list *list = job;
-    const sort_entry *order = list->scratch.order;
     int end = MIN((chunk + 1) * CARD_CHUNK, list->ordered_count);
 
     for (int i = chunk * CARD_CHUNK; i < end; i++) {
-        const mote_card *coming = &list->slots[sort_item(order[MIN(i + 16, end - 1)])];
+        const mote_card *coming = drawn_card(list, MIN(i + 16, end - 1));
         PREFETCH(coming);
         PREFETCH(&coming->softness);
-        list->ordered[i] = list->slots[sort_item(order[i])];
+        list->ordered[i] = *drawn_card(list, i);
     }
 }
 
 void mote_draw_list_build(draw_list *list, const mote_sim *sim, const frame_camera *lens,
                           mote_geometry *frame) {
-    int slots = (int)list->faces.count;
-    slots += build_grids(list, sim, lens, &frame->light, slots);
+    int faces = lens->paint > 0 ? 0 : (int)list->faces.count;
+    int slots = lens->paint > 0 ? 0 : faces + build_grids(list, sim, lens, &frame->light, faces);
     int after_grids = slots;
     slots += mote_draw_list_fill(
         list, sim, lens, &frame->light,
         slots_from((card_slots){list->slots, list->depths, list->ranks}, slots));
 
     for (int slot = 0; list->grids.plane_count > 0 && slot < slots; slot++)
-        if (list->depths[slot] > 0 && (slot < list->faces.count || slot >= after_grids))
+        if (list->depths[slot] > 0 && list->depths[slot] < BEHIND_ALL &&
+            (slot < faces || slot >= after_grids))
             list->depths[slot] =
                 sorting_depth(&list->grids, &list->slots[slot], list->depths[slot]);
 
-    // The bits of positive floats rise with their values.
-    int count = 0;
-    for (int slot = 0; slot < slots; slot++) {
-        list->scratch.order[count] = sort_entry_of(~bits_of_float(list->depths[slot]), slot);
-        count += list->depths[slot] > 0;
-    }
-
+    int count =
+        mote_order_by_depth(list->context, list->depths, list->is_sorted ? list->ranks : NULL,
+                            slots, list->scratch.order, list->scratch.spare);
     frame->card_count = list->ordered_count = count;
+    frame->multiplying_card_count = count_multiplying(list->scratch.order, count);
     frame->cards = list->slots;
-    if (count == slots && !list->is_sorted)
+    if (list->leaves_slots || (count == slots && !list->is_sorted))
         return;
 
-    if (list->is_sorted)
-        mote_sort_entries(list->scratch.order, list->scratch.spare, count, list->ranks);
     mote_parallel_for(list->context, DIVIDE_UP(count, CARD_CHUNK), gather_chunk, list);
     frame->cards = list->ordered;
 }

@@ -1,8 +1,10 @@
 // The draw list: the cards of all layers, in the order in which they are drawn.
 #pragma once
 
+#include "render/geometry/depth_order.h"
 #include "render/geometry/faces.h"
 #include "render/geometry/grid_layers.h"
+#include "render/geometry/plexus.h"
 #include "render/geometry/ribbons.h"
 #include "render/settings.h"
 
@@ -12,7 +14,17 @@ typedef struct card_batch {
     int texture;
     float area;   // shadowed by an opaque card, over its squared size
     bool is_tile; // its sprites fill their cards, and may abut
+    int bokeh;    // as in card_layer
 } card_batch;
+
+static inline int slots_per_point(const card_batch *batch) {
+    return batch->layer->style->kind == STYLE_PLEXUS ? batch->layer->style->lines : 1;
+}
+
+// Only sprites and streaks paint trails.
+static inline bool has_cards_for(const card_batch *batch, const frame_camera *lens) {
+    return lens->paint == 0 || batch->layer->style->kind <= STYLE_STREAKS;
+}
 
 // Where cards are built. Each array needs MAX_LANES spare slots at its end.
 typedef struct card_slots {
@@ -26,12 +38,19 @@ static inline card_slots slots_from(card_slots all, int first) {
 }
 
 typedef struct draw_list {
-    const mote_context *context;
+    mote_context *context;
     LIST(card_batch) batches;
     LIST(mote_texture) textures;
     LIST(const render_layer *) dot_layers; // one for each of `dots`
     LIST(mote_dots) dots;
     bool is_sorted;
+    bool multiplies, has_plexus; // as any batch does
+    int bokeh_sides, bokeh;      // the camera's, and the texture once a batch needs it
+
+    // Set by a renderer that follows `scratch.order` itself. A frame's cards are then all the
+    // slots.
+    bool leaves_slots;
+
     struct volume *shadows;
     struct splat_cloud *clouds;
 
@@ -46,8 +65,14 @@ typedef struct draw_list {
     float *depths;
     uint32_t *ranks;
     ribbon_scratch scratch;
+    plexus_scratch plexus;
     int ordered_count;
 } draw_list;
+
+// Of the latest frame, counted from the back.
+static inline mote_card *drawn_card(const draw_list *list, int index) {
+    return &list->slots[sort_item(list->scratch.order[index])];
+}
 
 static inline bool may_have_cards(const draw_list *list) {
     return list->batches.count > 0 || list->textures.count > 0;
@@ -75,7 +100,7 @@ bool mote_draw_list_begin_sorting(arena *memory, draw_list *list, const render_s
 // until this has succeeded.
 bool mote_draw_list_reserve(draw_list *list, const int *capacities);
 
-// Builds the cards of the sim's particles, unsorted, in a slot for each particle of each batch.
+// Builds the cards of the sim's particles, unsorted, in slots_per_point for each of each batch.
 // Returns the number of slots.
 int mote_draw_list_fill(const draw_list *list, const mote_sim *sim, const frame_camera *lens,
                         const mote_light *light, card_slots to);

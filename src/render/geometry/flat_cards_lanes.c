@@ -4,8 +4,6 @@
 #include "math/fast_sine.h"
 #include "render/geometry/card_layer.h"
 
-#define CARD_WORDS ((int)(sizeof(mote_card) / sizeof(float)))
-
 typedef struct vector {
     vfloat x, y, z;
 } vector;

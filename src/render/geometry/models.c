@@ -130,7 +130,7 @@ bool mote_make_smooth_mesh(arena *memory, arena *scratch, const mesh_geometry *f
     return build_vertices(memory, scratch, from, out) != NULL;
 }
 
-static bool turn_lathe(arena *memory, arena *scratch, const lathe *shape, mote_solid *out) {
+static mote_vertex *turn_lathe(arena *memory, arena *scratch, const lathe *shape, mote_solid *out) {
     // Points 0 and 1 are the poles, and the rings follow.
     float position[3][2 + MAX_RINGS * MAX_SIDES] = {{0}, {-0.5f, 0.5f}, {0}};
     uint32_t triangles[2 * MAX_RINGS * MAX_SIDES][3];
@@ -156,7 +156,7 @@ static bool turn_lathe(arena *memory, arena *scratch, const lathe *shape, mote_s
                                       .triangles = (const uint32_t *)triangles},
                             .position = {position[0], position[1], position[2]}};
     out->is_closed = true;
-    return mote_make_smooth_mesh(memory, scratch, &turned, out);
+    return build_vertices(memory, scratch, &turned, out);
 }
 
 static void fit_unit_box(mote_vertex *vertices, int count) {
@@ -174,13 +174,27 @@ static void fit_unit_box(mote_vertex *vertices, int count) {
             mote_vec3_scale(mote_vec3_sub(vertices[i].position, centre), 1 / longest);
 }
 
-static bool make_model(arena *memory, arena *scratch, const point_style *style, mote_solid *out) {
-    if (style->model != MODEL_FROM_FILE)
-        return turn_lathe(memory, scratch, &lathes[style->model], out);
+static void scale_about_pivot(const point_style *style, mote_vertex *vertices, int count) {
+    const float *by = style->scale;
+    mote_vec3 scale = {by[0], by[1], by[2]},
+              pivot = {style->pivot[0], style->pivot[1], style->pivot[2]};
+    bool is_even = by[0] == by[1] && by[1] == by[2];
+    for (mote_vertex *each = vertices; each < vertices + count; each++) {
+        each->position = mote_vec3_mul(mote_vec3_sub(each->position, pivot), scale);
+        if (!is_even)
+            each->normal = mote_vec3_normalize(
+                mote_vec3_mul(each->normal, (mote_vec3){1 / by[0], 1 / by[1], 1 / by[2]}));
+    }
+}
 
-    mote_vertex *vertices = build_vertices(memory, scratch, &style->model_file, out);
-    if (vertices)
+static bool make_model(arena *memory, arena *scratch, const point_style *style, mote_solid *out) {
+    bool is_file = style->model == MODEL_FROM_FILE;
+    mote_vertex *vertices = is_file ? build_vertices(memory, scratch, &style->model_file, out)
+                                    : turn_lathe(memory, scratch, &lathes[style->model], out);
+    if (vertices && is_file)
         fit_unit_box(vertices, out->vertex_count);
+    if (vertices)
+        scale_about_pivot(style, vertices, out->vertex_count);
     return vertices != NULL;
 }
 

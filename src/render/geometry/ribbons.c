@@ -1,4 +1,4 @@
-// Joins the points of equal `parent` and strand into ribbons that face the camera.
+// Joins the points of equal `parent` and strand into ribbons.
 //
 // Two segments that meet get the very same end, so no pixel is missed or drawn twice at a joint.
 #include "render/geometry/ribbons.h"
@@ -142,14 +142,23 @@ static knot clipped(const card_layer *layer, knot end, const knot *other) {
     return end;
 }
 
-// The unit vector between two knots in the picture; 0 if none of the segment is in front.
-static mote_vec2 heading_of(const card_layer *layer, const knot *from, const knot *to) {
+// A segment's direction, as unit vectors.
+typedef struct heading {
+    mote_vec2 seen; // in the picture; 0 if none of the segment is in front
+    mote_vec3 course;
+} heading;
+
+static heading heading_of(const card_layer *layer, const knot *from, const knot *to) {
     const view *eye = &layer->lens->eye;
     mote_vec3 start = clipped(layer, *from, to).at;
     mote_vec3 end = clipped(layer, *to, from).at;
-    if (!is_in_front(start) || !is_in_front(end))
-        return mote_vec2_make(0, 0);
-    return mote_vec2_normalize(mote_vec2_sub(to_view_plane(eye, end), to_view_plane(eye, start)));
+    heading way = {0};
+    if (is_in_front(start) && is_in_front(end))
+        way.seen =
+            mote_vec2_normalize(mote_vec2_sub(to_view_plane(eye, end), to_view_plane(eye, start)));
+    if (layer->points.style->facing.kind != FACING_CAMERA)
+        way.course = mote_vec3_normalize(mote_vec3_sub(to->position, from->position));
+    return way;
 }
 
 // Skips knots at the same position as `last`, which would give a joint no direction.
@@ -163,30 +172,90 @@ static bool next_knot(strand *line, const knot *last, knot *found) {
     return false;
 }
 
-// `in` and `out` are the headings on either side.
-static mote_card_end joint_at(const card_layer *layer, const knot *point, mote_vec2 in,
-                              mote_vec2 out) {
+// From the middle of a flat ribbon's joint to its left edge.
+static mote_vec3 flat_side(const card_layer *layer, int row, heading in, heading out, float reach) {
+    mote_quat rotation = mote_point_rotation(&layer->points, row, (mote_vec3){0});
+    mote_vec3 tangent = mote_vec3_normalize(mote_vec3_add(in.course, out.course));
+    mote_vec3 side = mote_vec3_cross(mote_quat_rotate(rotation, mote_vec3_make(0, 1, 0)), tangent);
+    return mote_vec3_scale(mote_vec3_normalize(side),
+                           reach / MAX(mote_vec3_dot(tangent, in.course), 1 / LONGEST_MITRE));
+}
+
+// `in` and `out` are the headings on either side. A flat ribbon is widened in the plane of the
+// picture, by what it lacks of the width that one facing the camera would get.
+static mote_card_end joint_at(const card_layer *layer, const knot *point, heading in, heading out) {
     const point_style *style = layer->points.style;
     const view *eye = &layer->lens->eye;
+    mote_vec2 tangent = mote_vec2_normalize(mote_vec2_add(in.seen, out.seen));
+    if (mote_vec2_length_squared(tangent) == 0)
+        tangent = in.seen;
+    mote_vec2 left = {-tangent.y, tangent.x};
+    float cosine = MAX(MAX(mote_vec2_dot(tangent, in.seen), mote_vec2_dot(tangent, out.seen)),
+                       1 / LONGEST_MITRE);
+
     float width = point_size(&layer->points, point->row) * (1 - style->taper * (1 - point->share));
     float reach = width / 2 * (layer->image ? 1 : SPOT_REACH);
+    mote_vec3 flat = {0};
+    float seen = 0;
+    if (style->facing.kind != FACING_CAMERA) {
+        flat = flat_side(layer, point->row, in, out, reach);
+        seen = mote_vec2_dot(vector_to_view_plane(eye, point->at, view_vector(eye, flat)), left) *
+               cosine;
+        reach = fabsf(seen);
+    }
+
     float unsharp = view_blur_at(eye, point->at.z);
     float wider = MAX(sqrtf(reach * reach + 3 * unsharp * unsharp),
                       CARD_MIN_REACH * lens_pixel_at(layer->lens, point->at.z));
-    float gain = reach / wider * near_fade(eye, point->at.z, width) *
+    float gain = reach / wider * near_fade(layer, point->at.z, width) *
                  (layer->image || style->is_alpha ? 1 : BAND_PEAK);
     float blur = texture_blur(layer, unsharp, wider, point->at.z);
-
-    mote_vec2 tangent = mote_vec2_normalize(mote_vec2_add(in, out));
-    if (mote_vec2_length_squared(tangent) == 0)
-        tangent = in;
-    float cosine = MAX(mote_vec2_dot(tangent, in), mote_vec2_dot(tangent, out));
-    float length = wider * (1 + blur) / MAX(cosine, 1 / LONGEST_MITRE);
+    float length = ((seen < 0 ? -wider : wider) - seen) * (1 + blur) / cosine;
 
     return (mote_card_end){
         point->position, style->shape == SHAPE_FROM_FILE ? point->share : 0.5f,
-        from_view_plane(eye, mote_vec2_make(-tangent.y * length, tangent.x * length)), blur,
-        mote_vec4_scale(point_premultiplied(&layer->points, point->row), gain)};
+        mote_vec3_add_scaled(from_view_plane(eye, mote_vec2_scale(left, length)), flat, 1 + blur),
+        blur, mote_vec4_scale(point_premultiplied(&layer->points, point->row), gain)};
+}
+
+// Returns the card's depth, or 0 if it cannot be seen.
+static float join(const card_layer *layer, const knot *first, const knot *last, mote_card *card) {
+    float depth = (first->at.z + last->at.z) / 2;
+    bool is_flat = layer->points.style->facing.kind != FACING_CAMERA;
+    card->texture = layer->texture;
+    card->frame = 0;
+    card->softness =
+        card_softness(layer, point_size(&layer->points, first->row) / (is_flat ? 16 : 2), depth);
+    return is_in_front(first->at) && is_in_front(last->at) ? depth : 0;
+}
+
+float mote_make_line(const card_layer *layer, const int rows[2], mote_card *card) {
+    knot ends[2];
+    for (int k = 0; k < 2; k++) {
+        mote_vec3 position = vector_at(layer->points.sprites.position, rows[k]);
+        ends[k] = (knot){rows[k], position, view_point(&layer->lens->eye, position), 1};
+    }
+
+    heading way = heading_of(layer, &ends[0], &ends[1]);
+    knot first = clipped(layer, ends[0], &ends[1]), last = clipped(layer, ends[1], &ends[0]);
+    card->ends[0] = joint_at(layer, &first, way, way);
+    card->ends[1] = joint_at(layer, &last, way, way);
+    return join(layer, &first, &last, card);
+}
+
+// Where a strand's tail lies, in metres along its tiles. They start at the head if the tail dies
+// away, since they would else jump with each death.
+static double first_distance(const strand *line) {
+    double distance = 0;
+    for (int i = 1; line->layer->points.life && i < line->count + line->has_head; i++)
+        distance -= mote_vec3_distance(knot_at(line, i - 1).position, knot_at(line, i).position);
+    return distance;
+}
+
+static void lay_tiles(mote_card *card, double distance, float tile) {
+    mote_card_end *ends = card->ends;
+    ends[0].u = REPEATING_U + (float)(distance / tile - floor(distance / tile));
+    ends[1].u = ends[0].u + mote_vec3_distance(ends[0].middle, ends[1].middle) / tile;
 }
 
 // A strand has a slot for each of its rows. Each segment takes the slot of the row where it starts.
@@ -197,29 +266,34 @@ static void make_strand(strand *line) {
     if (!next_knot(line, &from, &to))
         return;
 
-    mote_vec2 heading = heading_of(layer, &from, &to);
-    mote_card_end start = joint_at(layer, &from, heading, heading);
+    heading way = heading_of(layer, &from, &to);
+    mote_card_end start = joint_at(layer, &from, way, way);
+    float tile = layer->points.style->tile * layer->points.sim_scale;
+    double distance = tile > 0 ? first_distance(line) : 0;
 
     for (bool goes_on = true; goes_on;) {
         knot beyond = to;
         goes_on = next_knot(line, &to, &beyond);
-        mote_vec2 onward = goes_on ? heading_of(layer, &to, &beyond) : heading;
+        heading onward = goes_on ? heading_of(layer, &to, &beyond) : way;
         knot first = clipped(layer, from, &to);
         knot last = clipped(layer, to, &from);
-        mote_card_end end = joint_at(layer, &last, heading, to.at.z > 0 ? onward : heading);
+        mote_card_end end = joint_at(layer, &last, way, to.at.z > 0 ? onward : way);
         if (!(from.at.z > 0))
-            start = joint_at(layer, &first, heading, heading);
+            start = joint_at(layer, &first, way, way);
 
-        if (is_in_front(first.at) && is_in_front(last.at)) {
-            float depth = layer->depths[from.row] = (first.at.z + last.at.z) / 2;
-            float softness = card_softness(layer, point_size(&layer->points, from.row) / 2, depth);
-            layer->cards[from.row] = (mote_card){{start, end}, layer->texture, 0, softness};
+        mote_card *card = &layer->cards[from.row];
+        card->ends[0] = start;
+        card->ends[1] = end;
+        layer->depths[from.row] = join(layer, &first, &last, card);
+        if (tile > 0) {
+            lay_tiles(card, distance + mote_vec3_distance(from.position, first.position), tile);
+            distance += mote_vec3_distance(from.position, to.position);
         }
 
         from = to;
         to = beyond;
         start = end;
-        heading = onward;
+        way = onward;
     }
 }
 

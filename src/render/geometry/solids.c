@@ -325,7 +325,7 @@ static void fill_instances(void *argument, int chunk, int worker) {
         job->instances[row] =
             (mote_instance){vector_at(points->sprites.position, row), point_size(points, row),
                             mote_point_rotation(points, row, job->to_camera),
-                            point_color(points, row), point_velocity(points, row)};
+                            point_color(points, row), point_motion(points, row)};
 }
 
 static float line_width(const link_style *style, const view *eye, mote_vec3 target) {

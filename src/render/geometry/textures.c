@@ -16,6 +16,8 @@ typedef shape_sample shape_function(mote_vec2 at, int frame);
 
 #define SMOKE_FRAMES 8
 #define FLAME_FRAMES 16
+#define BIRD_FRAMES 8
+#define BOKEH_SIDE 128 // texels
 
 // 1 well inside an outline and 0 on it, so that no shape is cut by the edge of its card.
 static float inside(float distance) {
@@ -113,6 +115,19 @@ static shape_sample flame(mote_vec2 at, int frame) {
         body * mote_smoothstep(0, 0.7f, window) * (0.1f + 0.9f * mote_exp(-4 * crease)), 1};
 }
 
+// Seen from above, with its beak to the right. Its wings look shortest at the ends of their beat,
+// and sweep back as they rise.
+static shape_sample bird(mote_vec2 at, int frame) {
+    float phase = 2 * MOTE_PI * (float)frame / BIRD_FRAMES;
+    float out = fabsf(at.y) / (0.72f + 0.24f * mote_cos(phase));
+    float lead = 0.26f + 0.3f * out - (0.72f + 0.2f * mote_sin(phase)) * out * out;
+    float wing = MIN(lead - at.x, at.x - lead + 0.46f * (1 - out * out));
+    float body =
+        0.12f * (1 - mote_vec2_length(mote_vec2_make((at.x - 0.08f) / 0.5f, at.y / 0.12f)));
+    float tail = MIN(MIN(at.x + 0.62f, -at.x), 0.02f - 0.2f * at.x - fabsf(at.y));
+    return (shape_sample){inside(MAX(MAX(wing, body), tail) + 0.02f), 1};
+}
+
 static const struct {
     shape_function *paint;
     int side;
@@ -126,6 +141,7 @@ static const struct {
     [SHAPE_STAR] = {star, 128, 1},
     [SHAPE_SMOKE] = {smoke, 64, SMOKE_FRAMES},
     [SHAPE_FLAME] = {flame, 64, FLAME_FRAMES},
+    [SHAPE_BIRD] = {bird, 64, BIRD_FRAMES},
 };
 
 static mote_vec4 shape_texel(card_shape shape, const mote_texture *texture, int frame, int x,
@@ -201,5 +217,49 @@ bool mote_make_texture(arena *memory, const point_style *style, mote_texture *ou
     size_t size = (size_t)out->width * out->height * out->frames * sizeof(mote_vec4);
     out->texels = mote_arena_share(memory, mote_checksum(image->digest, layout, sizeof layout),
                                    size, paint_texture, &recipe);
+    return out->texels != NULL;
+}
+
+// From 0 in the middle of an aperture to 1 on its outline, squared. Its corners reach the circle.
+static float aperture_gauge(mote_vec2 at, int sides, float angularity) {
+    float flat = 0;
+    for (int i = 0; sides > 1 && i < sides; i++) {
+        float angle = 2 * MOTE_PI * (float)i / (float)sides + 0.2f;
+        flat = MAX(flat, mote_vec2_dot(at, mote_vec2_from_angle(angle)) /
+                             mote_cos(MOTE_PI / (float)sides));
+    }
+    return mote_lerp(mote_vec2_length_squared(at), flat * flat, sides > 1 ? angularity : 0);
+}
+
+// Frame f is (1 - r^2^(f + 1))^4, scaled to hold the light of the first.
+static void paint_bokeh(void *block, const void *argument) {
+    const int count = BOKEH_SIDE * BOKEH_SIDE;
+    mote_vec4 *texels = block;
+    for (int frame = 0; frame < BOKEH_FRAMES; frame++, texels += count) {
+        double sum = 0;
+        for (int i = 0; i < count; i++) {
+            int x = i % BOKEH_SIDE, y = i / BOKEH_SIDE;
+            mote_vec2 at = {(float)(2 * x + 1) / BOKEH_SIDE - 1,
+                            (float)(2 * y + 1) / BOKEH_SIDE - 1};
+            float power =
+                MIN(aperture_gauge(at, *(const int *)argument, MIN((float)frame / 2, 0.9f)), 1);
+            for (int k = 0; k < frame; k++)
+                power *= power > 1e-9f ? power : 0;
+            float window = (1 - power) * (1 - power);
+            sum += texels[i].w = window * window;
+        }
+
+        for (int i = 0; i < count; i++) {
+            float value = MIN(texels[i].w * (float)(count / sum * MOTE_PI / 20), 1);
+            texels[i] = mote_vec4_make(value, value, value, value);
+        }
+    }
+}
+
+bool mote_make_bokeh(arena *memory, int sides, mote_texture *out) {
+    size_t size = BOKEH_SIDE * BOKEH_SIDE * BOKEH_FRAMES * sizeof(mote_vec4);
+    *out = (mote_texture){BOKEH_SIDE, BOKEH_SIDE, BOKEH_FRAMES,
+                          mote_arena_share(memory, mote_checksum(0, &sides, sizeof sides), size,
+                                           paint_bokeh, &sides)};
     return out->texels != NULL;
 }

@@ -11,7 +11,7 @@
 typedef struct card_arguments {
     view_uniforms eye;
     mote_vec2 gains;
-    int32_t has_depths, face_image;
+    int32_t has_depths, face_image, tints;
     int32_t paintings[GPU_MAX_TEXTURES][3];
 } card_arguments;
 
@@ -99,15 +99,18 @@ void mote_prepare_cards(mote_gl_renderer *renderer) {
         renderer->grid_texels = mote_gpu_target(pool, TEXELS_PER_ROW, rows, GPU_RGBA32F);
 }
 
-// Every card hides what is behind it. `gains` multiplies the light of additive cards and of others.
+// `gains` multiplies the light of additive cards and of others.
 static void draw_into(const mote_gl_renderer *renderer, gl_items cards, const gpu_texture *target,
-                      mote_vec2 gains) {
-    card_arguments arguments = {renderer->eye, mote_vec2_scale(gains, renderer->gain),
-                                renderer->depths != NULL,
-                                .face_image = renderer->drawing->draw_list->faces.texture};
-    gpu_draw draw = {renderer->card_shader,     target,
-                     .blend = GPU_OVER,         .arguments = &arguments,
-                     .vertices = {cards.range}, .vertex_count = 4,
+                      mote_vec2 gains, bool tints) {
+    card_arguments arguments = {renderer->eye, gains, renderer->depths != NULL,
+                                .face_image = renderer->drawing->draw_list->faces.texture,
+                                .tints = tints};
+    gpu_draw draw = {renderer->card_shader,
+                     target,
+                     .blend = tints ? GPU_MULTIPLY : GPU_OVER,
+                     .arguments = &arguments,
+                     .vertices = {cards.range},
+                     .vertex_count = 4,
                      .instances = cards.count};
 
     const draw_list *list = renderer->drawing->draw_list;
@@ -128,29 +131,36 @@ static void draw_into(const mote_gl_renderer *renderer, gl_items cards, const gp
     mote_gpu_draw(renderer->gl, &draw);
 }
 
-static void draw_cards(const mote_gl_renderer *renderer, gl_items cards) {
-    const gpu_texture *matter = renderer->framebuffer->matter;
-    draw_into(renderer, cards, renderer->framebuffer->levels[0], mote_vec2_make(1, matter ? 0 : 1));
-    if (matter)
-        draw_into(renderer, cards, matter, mote_vec2_make(0, 1));
+static void draw_cards(const mote_gl_renderer *renderer, gl_items cards, const card_draw *what) {
+    float gain = renderer->gain;
+    const mote_vec2 gains[2] = {{gain, what->targets[1] ? 0 : gain}, {0, gain}};
+    for (int i = 0; i < 2 && what->targets[i]; i++)
+        draw_into(renderer, cards, what->targets[i], what->tints ? mote_vec2_make(1, 1) : gains[i],
+                  what->tints);
 }
 
-void mote_gl_draw_cards(mote_gl_renderer *renderer, bool is_on_device) {
+void mote_gl_draw_cards(mote_gl_renderer *renderer, card_draw what) {
     const mote_geometry *frame = &renderer->drawing->frame;
     const draw_list *list = renderer->drawing->draw_list;
-    if (is_on_device && list->capacity > 0)
-        draw_cards(renderer, mote_device_cards(renderer));
-    if (!is_on_device && list->grids.texel_count > 0)
+    if (list->capacity == 0 || (what.multiplying && !list->multiplies))
+        return;
+    if (what.is_on_device) {
+        draw_cards(renderer, mote_device_cards(renderer, what.multiplying), &what);
+        return;
+    }
+
+    if (!what.multiplying && renderer->drawing->lens.paint == 0 && list->grids.texel_count > 0)
         mote_gpu_upload_texels(renderer->gl, renderer->grid_texels,
                                (gpu_texels){list->grids.texels, TEXELS_PER_ROW,
                                             list->grids.texel_count / TEXELS_PER_ROW,
                                             .stride = TEXELS_PER_ROW});
 
-    for (int first = 0; !is_on_device && first < frame->card_count; first += MAX_UPLOADED) {
-        int count = MIN(frame->card_count - first, MAX_UPLOADED);
+    int tints = frame->multiplying_card_count, end = what.multiplying ? tints : frame->card_count;
+    for (int first = what.multiplying ? 0 : tints; first < end; first += MAX_UPLOADED) {
+        int count = MIN(end - first, MAX_UPLOADED);
         mote_gl_range range = mote_gpu_fill_stream(&renderer->pool, renderer->stream,
                                                    frame->cards + first, count * sizeof(mote_card));
         if (range.buffer)
-            draw_cards(renderer, (gl_items){range, {.count = count}});
+            draw_cards(renderer, (gl_items){range, {.count = count}}, &what);
     }
 }

@@ -19,7 +19,7 @@ typedef struct tone_arguments {
     int32_t has_coarser;
     float sharp_weight, exposure;
     mote_vec4 background;
-    int32_t curve, is_image, is_linear, has_matter, is_srgb, flipped_height;
+    int32_t curve, is_image, is_linear, has_matter, has_backdrop, is_srgb, flipped_height;
 } tone_arguments;
 
 typedef struct host_depth_arguments {
@@ -96,6 +96,7 @@ static void make_targets(gl_framebuffer *framebuffer, const mote_gl_renderer *re
         framebuffer->levels[i] = mote_gpu_target(pool, width, height, renderer->light_format);
     if (renderer->liquid)
         mote_make_liquid_images(framebuffer, renderer);
+    mote_make_canvas(framebuffer, renderer);
     if (frame->dots_count > 0 && !pool->failed)
         make_atlas(framebuffer);
     if (framebuffer->atlas && !renderer->dot_shader)
@@ -257,6 +258,7 @@ void mote_gl_tone_map(const mote_gl_renderer *renderer, const gpu_texture *targe
                                 .is_image = is_image,
                                 .is_linear = is_linear,
                                 .has_matter = framebuffer->matter != NULL,
+                                .has_backdrop = framebuffer->backdrop != NULL,
                                 .is_srgb = target->is_srgb,
                                 .flipped_height = is_image ? 0 : flipped_height(renderer)};
 
@@ -265,5 +267,6 @@ void mote_gl_tone_map(const mote_gl_renderer *renderer, const gpu_texture *targe
                            .blend = frame->background.w > 0 || is_image ? GPU_REPLACE : GPU_OVER,
                            .arguments = &arguments,
                            .textures = {framebuffer->levels[1], framebuffer->levels[0],
-                                        or_blank(renderer, framebuffer->matter)}});
+                                        or_blank(renderer, framebuffer->matter),
+                                        or_blank(renderer, framebuffer->backdrop)}});
 }

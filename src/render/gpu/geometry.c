@@ -62,6 +62,9 @@ static point_uniforms point_uniforms_of(const job *work, const render_layer *lay
 
     find_shown(work, system, COLUMN_P, 3, points.positions);
     find_columns(work, system, "vel.x", 3, points.velocities);
+    find_shown(work, system, motion_of(&sim->effect->systems[system]), 3, points.motions);
+    find_columns(work, system, style->scale_column ? style->scale_column : "", 2,
+                 points.axis_scales);
     find_columns(work, system, "Cd.r", 4, points.colors);
     find_shown(work, system, facing_column(&sim->effect->systems[system], &style->facing),
                style->facing.kind == FACING_ROTATION ? 4 : 3, points.facings);
@@ -86,9 +89,9 @@ static batch_uniforms batch_uniforms_of(const job *work, int number) {
                                                     : frame->textures[batch->source->texture];
 
     batch_uniforms uniforms = {
-        .results = device->cards,
+        .results = style->multiplies ? device->tints : device->cards,
         .first_slot = device->first_slots + number,
-        .destinations = device->destinations,
+        .destinations = style->multiplies ? GPU_NO_ARRAY : device->destinations,
         .depth_keys = device->depth_keys,
         .tie_keys = device->tie_keys,
         .batch_index = number,
@@ -104,7 +107,16 @@ static batch_uniforms batch_uniforms_of(const job *work, int number) {
         .streak_seconds = style->seconds,
         .taper = style->taper,
         .shadow_strength = style->shadow,
+        .bokeh = batch->source->bokeh,
+        .is_adjusted = is_adjusted(style),
+        .layer_scale = {style->scale[0], style->scale[1]},
+        .pivot = {style->pivot[0], style->pivot[1]},
+        .given_softness = style->softness,
+        .given_near_fade = style->near_fade,
+        .tile_length = style->tile * sim_scale(work->sim).y,
         .shutter = lens->shutter,
+        .paint = lens->paint,
+        .distances = batch->distances,
         .earlier_position = lens->earlier.position,
         .earlier_right = lens->earlier.right,
         .earlier_up = lens->earlier.up,
@@ -232,6 +244,12 @@ static void dispatch_batches(const job *work, device_task task) {
     const device_geometry *device = work->device;
     for (int i = 0; i < device->batches.count; i++) {
         geometry_arguments *arguments = &device->batches.items[i].arguments;
+        const card_batch *batch = device->batches.items[i].source;
+        if (!has_cards_for(batch, &work->drawing->lens) ||
+            (task == TASK_KEYS && batch->layer->style->multiplies) ||
+            (task == TASK_RIBBON_LENGTHS && arguments->batch.distances == GPU_NO_ARRAY))
+            continue;
+
         arguments->batch.task = task;
         mote_gpu_dispatch_over(arguments->batch.kind == STYLE_RIBBONS ? device->ribbons
                                                                       : device->billboards,
@@ -261,11 +279,18 @@ static void paint_grid(const job *work, int number) {
                       (size_t)texture->width * texture->height * texture->frames);
 }
 
+static uint32_t grid_card_count(const job *work) {
+    return work->drawing->lens.paint > 0 ? 0 : (uint32_t)work->drawing->draw_list->grids.card_count;
+}
+
 // Grids' cards take the first slots.
 static void start_slots(const job *work) {
     const device_geometry *device = work->device;
     const grid_layers *grids = &work->drawing->draw_list->grids;
-    uint32_t count = (uint32_t)grids->card_count, extent[GPU_EXTENT_WORDS];
+    uint32_t count = grid_card_count(work), extent[GPU_EXTENT_WORDS];
+    mote_gpu_make_extent(0, extent);
+    if (work->drawing->draw_list->multiplies)
+        mote_gpu_upload(&device->heap, device->tint_slots, extent, GPU_EXTENT_WORDS);
     mote_gpu_make_extent(count, extent);
     mote_gpu_upload(&device->heap, device->slots, extent, GPU_EXTENT_WORDS);
     if (count == 0)
@@ -286,16 +311,21 @@ static void make_cards(const job *work) {
     start_slots(work);
     for (int i = 0; i < device->batches.count; i++) {
         device_batch *batch = &device->batches.items[i];
+        if (!has_cards_for(batch->source, &work->drawing->lens))
+            continue;
+
         batch->arguments = (geometry_arguments){
             work->eye, point_uniforms_of(work, batch->source->layer), batch_uniforms_of(work, i)};
-        permute_arguments append = {TASK_APPEND, device->slots, .to = device->first_slots + i,
-                                    .from = batch->arguments.points.rows};
+        permute_arguments append = {
+            TASK_APPEND,
+            batch->source->layer->style->multiplies ? device->tint_slots : device->slots,
+            .to = device->first_slots + i, .from = batch->arguments.points.rows};
         mote_gpu_dispatch(device->permute, &append, 1);
         if (batch->strands != GPU_NO_ARRAY)
             order_ribbons(work, batch);
     }
 
-    if (device->shadows)
+    if (device->shadows && work->drawing->lens.paint == 0)
         cast_shadows(work);
     if (device->destinations != GPU_NO_ARRAY) {
         permute_arguments invert = {TASK_INVERT,         device->slots,      device->destinations,
@@ -304,9 +334,10 @@ static void make_cards(const job *work) {
         sort_twice(work, device->slots, device->depth_keys, device->tie_keys, GPU_NO_ARRAY);
         mote_gpu_dispatch_over(device->permute, &invert, device->slots);
     }
+    dispatch_batches(work, TASK_RIBBON_LENGTHS);
     dispatch_batches(work, TASK_CARDS);
 
-    uint32_t placed = (uint32_t)work->drawing->draw_list->grids.card_count;
+    uint32_t placed = grid_card_count(work);
     permute_arguments place = {TASK_PLACE,         device->slots,        device->cards,
                                device->grid_cards, device->destinations, placed};
     if (placed > 0)
@@ -331,6 +362,11 @@ bool mote_make_device_geometry(mote_gl_renderer *renderer, const mote_sim *sim, 
     if (!mote_join_heaps(renderer, mote_gpu_sim_of(sim, NULL)))
         return false;
 
+    if (drawing->lens.paint > 0) {
+        make_cards(&work);
+        return true;
+    }
+
     const grid_layers *grids = &drawing->draw_list->grids;
     for (int i = 0; i < grids->all.count; i++)
         if (grids->all.items[i].is_seen)
@@ -348,11 +384,11 @@ bool mote_make_device_geometry(mote_gl_renderer *renderer, const mote_sim *sim, 
     return true;
 }
 
-gl_items mote_device_cards(const mote_gl_renderer *renderer) {
+gl_items mote_device_cards(const mote_gl_renderer *renderer, bool multiplying) {
     const device_geometry *device = renderer->device;
-    return (gl_items){
-        mote_gpu_range(&device->heap, device->cards, 0),
-        {.counter = mote_gpu_range(&device->heap, device->slots + GPU_EXTENT_COUNT, 1)}};
+    gpu_array extent = multiplying ? device->tint_slots : device->slots;
+    return (gl_items){mote_gpu_range(&device->heap, multiplying ? device->tints : device->cards, 0),
+                      {.counter = mote_gpu_range(&device->heap, extent + GPU_EXTENT_COUNT, 1)}};
 }
 
 gl_items mote_device_instances(const mote_gl_renderer *renderer, int solid) {

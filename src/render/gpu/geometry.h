@@ -13,7 +13,8 @@
 #define DEVICE_TASKS(X) \
     X(TASK_APPEND) X(TASK_GATHER) X(TASK_INVERT) X(TASK_KEYS) X(TASK_CARDS) X(TASK_MOMENTS) \
     X(TASK_FIT) X(TASK_DEPOSIT) X(TASK_BLUR) X(TASK_BLUR_Y) X(TASK_BLUR_Z) X(TASK_SHADE) \
-    X(TASK_RIBBON_KEYS) X(TASK_PLACE) X(TASK_IMAGE) X(TASK_VOXELS) X(TASK_MARCH)
+    X(TASK_RIBBON_KEYS) X(TASK_PLACE) X(TASK_IMAGE) X(TASK_VOXELS) X(TASK_MARCH) \
+    X(TASK_RIBBON_LENGTHS)
 // clang-format on
 #define AS_ENUMERATOR(name) name,
 
@@ -24,7 +25,7 @@ typedef enum device_task {
 // The uniforms of shaders/points.glsl and card_batch.glsl, in their order.
 
 typedef struct point_uniforms {
-    gpu_array rows, positions[3], velocities[3], colors[4], facings[4];
+    gpu_array rows, positions[3], velocities[3], motions[3], axis_scales[2], colors[4], facings[4];
     gpu_array ids, seeds, scales, ages, lives, angles, frames, parents, next_id;
     mote_vec3 tint;
     float base_size;
@@ -48,14 +49,17 @@ typedef struct batch_uniforms {
     mote_vec3 image_size;
     int32_t kind, is_from_file, is_shuffled, is_tile;
     float fps, streak_seconds, taper, shadow_strength;
+    int32_t bokeh, is_adjusted;
+    mote_vec2 layer_scale, pivot;
+    float given_softness, given_near_fade, tile_length;
 
-    float shutter;
+    float shutter, paint;
     mote_vec3 earlier_position, earlier_right, earlier_up, earlier_forward;
     float earlier_zoom;
 
     gpu_array strand_numbers, leaders;
     uint32_t leader_count;
-    gpu_array strands, head_ids, head_rows, head_count, head_jumps, head_positions[3];
+    gpu_array strands, distances, head_ids, head_rows, head_count, head_jumps, head_positions[3];
 
     gpu_array grid, spare_grid, grid_fit;
     mote_vec3 grid_axes[3], light_color, ambient;
@@ -82,7 +86,7 @@ typedef struct grid_arguments {
 
 typedef struct device_batch {
     const card_batch *source;
-    gpu_array strands, leaders, head_ids, head_rows;
+    gpu_array strands, distances, leaders, head_ids, head_rows;
     geometry_arguments arguments; // of the current frame
 } device_batch;
 
@@ -97,6 +101,7 @@ typedef struct device_geometry {
 
     LIST(device_batch) batches;
     gpu_array cards, slots, first_slots; // `slots` is an extent
+    gpu_array tints, tint_slots;         // the same for cards that multiply, which need no order
     gpu_array destinations, depth_keys, tie_keys;
     gpu_array grid, spare_grid, grid_fit;
 

@@ -4,13 +4,15 @@
 
 #include "data/grid.h"
 #include "device/shared_constants.h"
+#include "render/geometry/card_layer.h"
+#include "render/geometry/textures.h"
 
 _Static_assert(sizeof(mote_card) == 4 * 27 && sizeof(mote_instance) == 4 * 14,
                "card_batch.glsl and instances.comp write these");
 
 #define AS_NAMED(name) NAMED(name),
 
-static const shared_integer uints[] = {{"CARD_WORDS", WORDS_OF(mote_card)},
+static const shared_integer uints[] = {NAMED(CARD_WORDS),
                                        {"INSTANCE_WORDS", WORDS_OF(mote_instance)},
                                        {"LEADER_WORDS", WORDS_OF(ribbon_leader)},
                                        NAMED(LEADER_NONE),
@@ -19,19 +21,12 @@ static const shared_integer uints[] = {{"CARD_WORDS", WORDS_OF(mote_card)},
                                        NAMED(LANE_SHIFT),
                                        NAMED(MOMENT_GROUPS),
                                        DEVICE_TASKS(AS_NAMED){0}};
-static const shared_integer ints[] = {NAMED(PALETTE_SIZE),
-                                      NAMED(VOLUME_SLABS),
-                                      NAMED(DENSITY),
-                                      NAMED(EMISSION),
-                                      NAMED(ALBEDO),
-                                      NAMED(GRID_SIDE),
-                                      NAMED(STYLE_STREAKS),
-                                      NAMED(STYLE_VOLUME),
-                                      NAMED(FACING_CAMERA),
-                                      NAMED(FACING_RANDOM),
-                                      NAMED(FACING_VECTOR),
-                                      NAMED(FACING_ROTATION),
-                                      {0}};
+static const shared_integer ints[] = {
+    NAMED(PALETTE_SIZE),  NAMED(VOLUME_SLABS),    NAMED(DENSITY),
+    NAMED(EMISSION),      NAMED(ALBEDO),          NAMED(GRID_SIDE),
+    NAMED(BOKEH_FRAMES),  NAMED(REPEATING_U),     NAMED(STYLE_STREAKS),
+    NAMED(STYLE_VOLUME),  NAMED(FACING_CAMERA),   NAMED(FACING_RANDOM),
+    NAMED(FACING_VECTOR), NAMED(FACING_ROTATION), {0}};
 
 // Returns how many words the batch has to sort, or -1 if memory runs out.
 static int add_batch(device_geometry *device, const mote_drawing *drawing,
@@ -39,6 +34,7 @@ static int add_batch(device_geometry *device, const mote_drawing *drawing,
     const point_style *style = batch->layer->style;
     device_batch added = {.source = batch,
                           .strands = GPU_NO_ARRAY,
+                          .distances = GPU_NO_ARRAY,
                           .head_ids = GPU_NO_ARRAY,
                           .head_rows = GPU_NO_ARRAY};
     int points = 0, heads = 0;
@@ -47,6 +43,8 @@ static int add_batch(device_geometry *device, const mote_drawing *drawing,
         added.strands = mote_gpu_array(&device->heap, points, NULL);
         added.leaders = mote_gpu_array(&device->heap, EVENT_LANE * WORDS_OF(ribbon_leader), NULL);
     }
+    if (style->tile > 0)
+        added.distances = mote_gpu_array(&device->heap, points, NULL);
     if (style->kind == STYLE_RIBBONS && style->head >= 0) {
         heads = drawing->capacities[style->head];
         added.head_ids = mote_gpu_array(&device->heap, heads, NULL);
@@ -64,7 +62,14 @@ static int add_batch(device_geometry *device, const mote_drawing *drawing,
 static bool add_draw_list(device_geometry *device, const mote_drawing *drawing) {
     gpu_heap *heap = &device->heap;
     size_t slots = (size_t)drawing->draw_list->capacity;
-    device->cards = mote_gpu_array(heap, slots * WORDS_OF(mote_card), NULL);
+    size_t tints = 0;
+    for (int i = 0; i < drawing->draw_list->batches.count; i++) {
+        const render_layer *layer = drawing->draw_list->batches.items[i].layer;
+        tints += layer->style->multiplies ? (size_t)drawing->capacities[layer->system] : 0;
+    }
+    device->cards = mote_gpu_array(heap, (slots - tints) * WORDS_OF(mote_card), NULL);
+    device->tints = mote_gpu_array(heap, tints * WORDS_OF(mote_card), NULL);
+    device->tint_slots = mote_gpu_array(heap, GPU_EXTENT_WORDS, NULL);
 
     size_t sorted = 0;
     for (int i = 0; i < drawing->draw_list->batches.count; i++) {

@@ -129,7 +129,9 @@ static void draw_front(liquid_canvas *base) {
 
     renderer->depths = all[LIQUID_FRONT_DEPTHS];
     mote_gl_draw_dots(renderer, base->sim, canvas->is_on_device);
-    mote_gl_draw_cards(renderer, canvas->is_on_device);
+    mote_gl_draw_cards(
+        renderer, (card_draw){canvas->is_on_device, .targets = {renderer->framebuffer->levels[0],
+                                                                renderer->framebuffer->matter}});
 }
 
 void mote_gl_draw_liquid(mote_gl_renderer *renderer, const mote_sim *sim, bool is_on_device) {

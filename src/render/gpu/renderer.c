@@ -23,6 +23,8 @@ static const char *read_back_reason(const mote_gl_renderer *renderer) {
     const mote_drawing *drawing = renderer->drawing;
     if (drawing->opaque->fades)
         return FOR_TRANSLUCENCY;
+    if (drawing->draw_list->has_plexus)
+        return "a plexus";
     for (int i = 0; i < drawing->settings.layers.count; i++)
         if (!drawing->settings.layers.items[i].style && !drawing->settings.layers.items[i].grid)
             return "lines and surfaces";
@@ -72,12 +74,13 @@ static bool prepare(mote_gl_renderer *renderer, const mote_sim *sim, int width, 
     mote_prepare_framebuffer(renderer);
     mote_prepare_dots(renderer);
     mote_prepare_cards(renderer);
+    mote_prepare_canvas(renderer);
     mote_prepare_solids(renderer);
     mote_prepare_liquid(renderer);
     mote_prepare_map(renderer, sim);
     if (!pool->failed && is_on(renderer->gl, sim)) {
         renderer->info.reads_back = read_back_reason(renderer);
-        if (!renderer->drawing->opaque->fades)
+        if (!renderer->drawing->opaque->fades && !renderer->drawing->draw_list->has_plexus)
             mote_prepare_device_geometry(renderer, sim);
     }
 
@@ -146,6 +149,7 @@ bool mote_gl_renderer_resize(mote_gl_renderer *renderer, int width, int height, 
     if (resized) {
         mote_gl_framebuffer_destroy(renderer->framebuffer);
         renderer->framebuffer = resized;
+        renderer->depths = NULL;
     }
     return end(renderer, &scope, error) && resized;
 }
@@ -188,6 +192,10 @@ static bool has_faded_solids(const mote_gl_renderer *renderer, const mote_sim *s
     return false;
 }
 
+static float gain_of(const mote_drawing *drawing) {
+    return mote_clamp(drawing->frame.exposure, 1e-12f, 1e20f);
+}
+
 // Builds the frame's geometry, on the device if it can.
 static bool make_frame(mote_gl_renderer *renderer, const mote_sim *sim, const mote_camera *camera,
                        bool *is_on_device, mote_error *error) {
@@ -208,7 +216,31 @@ static bool make_frame(mote_gl_renderer *renderer, const mote_sim *sim, const mo
     bool is_made = *is_on_device
                        ? make_on_device(renderer, sim, error)
                        : mote_drawing_update(renderer->drawing, sim, camera, height, error) != NULL;
-    renderer->gain = mote_clamp(renderer->drawing->frame.exposure, 1e-12f, 1e20f);
+    renderer->gain = gain_of(renderer->drawing);
+    return is_made;
+}
+
+// The strokes are hidden by the depths of the frame before.
+static bool advance_trails(mote_gl_renderer *renderer, const mote_sim *sim,
+                           const mote_camera *camera, mote_error *error) {
+    mote_drawing *drawing = renderer->drawing;
+    gl_framebuffer *framebuffer = renderer->framebuffer;
+    if (sim && renderer->info.reads_back)
+        sync_particles(sim);
+    if (!mote_aim_drawing(drawing, sim, camera, framebuffer->height, error))
+        return false;
+
+    renderer->gain = gain_of(drawing);
+    mote_gl_fade_trails(renderer, mote_advance_trails(&framebuffer->clock, drawing, sim));
+    if (drawing->stroke.paint == 0)
+        return true;
+
+    bool is_on_device;
+    bool is_made = make_frame(renderer, sim, camera, &is_on_device, error);
+    renderer->eye = view_uniforms_of(&drawing->lens.eye, framebuffer);
+    if (is_made)
+        mote_gl_paint_trails(renderer, is_on_device);
+    drawing->stroke = (trail_stroke){0};
     return is_made;
 }
 
@@ -250,7 +282,8 @@ static bool draw_frame(mote_gl_renderer *renderer, const mote_sim *sim, const mo
     bool is_on_device;
     const view *eye = &renderer->drawing->lens.eye;
     set_tone_mapped(renderer->drawing, target != renderer->framebuffer->linear.texture);
-    if (!make_frame(renderer, sim, camera, &is_on_device, error) ||
+    if ((renderer->framebuffer->trails[0] && !advance_trails(renderer, sim, camera, error)) ||
+        !make_frame(renderer, sim, camera, &is_on_device, error) ||
         (host && !check_distances(host, eye->perspective, error)))
         return false;
 
@@ -266,7 +299,10 @@ static bool draw_frame(mote_gl_renderer *renderer, const mote_sim *sim, const mo
     start_light(renderer, is_on_device);
     mote_gl_draw_map(renderer, sim);
     mote_gl_draw_dots(renderer, sim, is_on_device);
-    mote_gl_draw_cards(renderer, is_on_device);
+    mote_gl_draw_canvas(renderer, is_on_device);
+    mote_gl_draw_cards(renderer,
+                       (card_draw){is_on_device, .targets = {renderer->framebuffer->levels[0],
+                                                             renderer->framebuffer->matter}});
     mote_gl_draw_liquid(renderer, sim, is_on_device);
     if (renderer->pool.failed || renderer->framebuffer->pool.failed)
         return false;

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "device/drawing.h"
-#include "render/drawing.h"
+#include "render/canvas.h"
 #include "render/framebuffer_layout.h"
 #include "render/gpu/image_pass.h"
 
@@ -42,6 +42,12 @@ typedef struct gl_framebuffer {
 
     struct gl_liquid_images *liquid;
 
+    // Of the canvas, each if the drawing needs it. The trails are stored as the first level and
+    // `matter` are, with the gain that the renderer had then.
+    gpu_texture *fitted, *backdrop, *trails[2];
+    float trail_gain;
+    trail_clock clock;
+
     // The host's depth buffer, and that in metres once it has given one.
     gpu_texture *host_buffer, *host_depths;
     gpu_texture *sim_depths; // a sample of those, on its way to a sim's `collide_depth`
@@ -71,7 +77,7 @@ struct mote_gl_renderer {
     gpu_shader *downsample_shader, *upsample_shader, *tone_shader, *coverage_shader;
     gpu_shader *host_depth_shaders[2]; // the second for several samples
     gpu_shader *dot_shader, *card_shader, *triangle_shader, *line_shader, *resolve_shader;
-    gpu_shader *map_shader;
+    gpu_shader *map_shader, *rescale_shader;
     gpu_texture *sheets[GPU_MAX_TEXTURES]; // the cards' textures, but for grids'
     gpu_texture *grid_texels;
     struct gl_solid *solids;
@@ -187,7 +193,23 @@ typedef struct gl_items {
 } gl_items;
 
 void mote_prepare_cards(mote_gl_renderer *renderer);
-void mote_gl_draw_cards(mote_gl_renderer *renderer, bool is_on_device);
+
+// Draws the frame's cards that multiply, or the others, into two targets. If it `tints`, it
+// multiplies both. Otherwise they are for light and for matter, and the second may be NULL.
+typedef struct card_draw {
+    bool is_on_device, multiplying, tints;
+    const gpu_texture *targets[2];
+} card_draw;
+
+void mote_gl_draw_cards(mote_gl_renderer *renderer, card_draw what);
+
+// canvas.c, as in render/software/canvas.h
+
+void mote_prepare_canvas(mote_gl_renderer *renderer);
+void mote_make_canvas(gl_framebuffer *framebuffer, const mote_gl_renderer *renderer);
+void mote_gl_fade_trails(const mote_gl_renderer *renderer, float kept);
+void mote_gl_paint_trails(mote_gl_renderer *renderer, bool is_on_device);
+void mote_gl_draw_canvas(mote_gl_renderer *renderer, bool is_on_device);
 
 // solids.c
 
@@ -219,5 +241,5 @@ void mote_release_device_geometry(mote_gl_renderer *renderer);
 
 // Makes the cards and the meshes' instances of a GPU sim, for the view that the drawing has.
 bool mote_make_device_geometry(mote_gl_renderer *renderer, const mote_sim *sim, mote_error *error);
-gl_items mote_device_cards(const mote_gl_renderer *renderer);
+gl_items mote_device_cards(const mote_gl_renderer *renderer, bool multiplying);
 gl_items mote_device_instances(const mote_gl_renderer *renderer, int solid);

@@ -4,6 +4,7 @@
 #include "base/simd/dispatch.h"
 #include "render/software/framebuffer.h"
 #include "render/software/mipmap.h"
+#include "render/software/projector.h"
 
 #define CARD_BAND 16 // rows
 
@@ -14,10 +15,12 @@
 // framebuffer keeps matter apart, three more runs hold the matter's light.
 typedef struct card_band {
     int top;
+    int width, height; // in pixels of the picture
     int stride;
     int pitch; // floats from one row to the next
     float *rows;
     const float *depths; // of the solids, from the picture's first row; NULL if there are none
+    bool multiplies;     // the first three runs then hold the share of each colour that is absorbed
 } card_band;
 
 #define MATTER_RUN 4
@@ -67,6 +70,7 @@ typedef struct card_setup {
     float hardness; // 1 over the card's softness
     texel_tap taps[4];
     int tap_count; // 0 for the soft spot
+    bool repeats;  // along the card
 
     // For a face, or a tile that hides: its opacity, and the base-2 logarithm of what it lets
     // through. Else 0.
@@ -77,6 +81,13 @@ typedef struct card_setup {
 typedef uint32_t band_range;
 #define BAND_BITS 16
 
+// A small, round soft spot of one colour, which is the commonest card and needs no setup.
+typedef struct round_spot {
+    float x, y, radius; // in pixels; the radius is 0 for any other card
+    float depth;
+    float color[4];
+} round_spot;
+
 #define PICK_GROUP 32 // cards
 
 typedef struct blend_functions {
@@ -86,3 +97,15 @@ typedef struct blend_functions {
 } blend_functions;
 
 LANES_DECLARE(const blend_functions, mote_blend_functions);
+
+typedef struct spot_functions {
+    // Fills a spot for each card, given as its first float's index from `cards`, and the range of
+    // each that is round. There are MAX_LANES of each.
+    void (*find)(const projector *to_screen, const framebuffer_level *level, const mote_card *cards,
+                 const int32_t *starts, round_spot *spots, band_range *ranges);
+
+    // `hardness` and `first_run` are as in card_setup.
+    void (*blend)(const round_spot *spot, float hardness, int first_run, const card_band *band);
+} spot_functions;
+
+LANES_DECLARE(const spot_functions, mote_spot_functions);

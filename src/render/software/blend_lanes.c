@@ -178,6 +178,12 @@ FORCE_INLINE void sample_texture(const card_setup *setup, vfloat x, vfloat y, ma
     const vfloat one = vf_set(1), half = vf_set(0.5f);
     vfloat u = vf_mul_add(x, edge.zoom, half);
     vfloat v = vf_mul_add(y, edge.zoom, half);
+    if (setup->repeats) {
+        u = vf_mul_add(x, half, half);
+        u = vf_sub(u, vf_floor(u));
+        x = vf_set(0);
+    }
+
     vfloat sum[4] = {vf_set(0), vf_set(0), vf_set(0), vf_set(0)};
     for (int i = 0; i < setup->tap_count; i++)
         add_texels(&setup->taps[i], u, v, sum);
@@ -239,13 +245,23 @@ FORCE_INLINE int find_patches(const card_setup *setup, const card_band *band, in
 }
 
 FORCE_INLINE void blend_patch(const card_setup *setup, const patch *at, const vfloat texel[4],
-                              int stride) {
+                              const card_band *band) {
+    const int stride = band->stride;
     vfloat parts[4];
     UNROLL
     for (int k = 0; k < 4; k++)
         parts[k] = vf_mul(vf_mul(slope_at(setup->color[k], at->along), at->weight), texel[k]);
 
     float *light = at->light + setup->first_run * stride;
+    if (band->multiplies) {
+        for (int k = 0; k < 3; k++, light += stride) {
+            vfloat absorbed = vf_clamp(vf_sub(parts[3], parts[k]), vf_set(0), vf_set(1));
+            vf_store(light,
+                     vf_mul_add(vf_sub(vf_set(1), vf_load(light)), absorbed, vf_load(light)));
+        }
+        return;
+    }
+
     UNROLL
     for (int k = 0; k < 3; k++, light += stride)
         vf_store(light, vf_add(vf_load(light), parts[k]));
@@ -274,7 +290,7 @@ SPECIALIZED void blend_box(const card_setup *setup, const card_band *band, card_
                 texel[0] = texel[1] = texel[2] = texel[3] = sealed(setup, at->coverage);
             else
                 texel[0] = texel[1] = texel[2] = texel[3] = soft_spot(x, at->across);
-            blend_patch(setup, at, texel, band->stride);
+            blend_patch(setup, at, texel, band);
         }
     }
 }

@@ -3,8 +3,10 @@
 
 #include "base/context.h"
 #include "base/threads/parallel.h"
+#include "render/geometry/card_layer.h"
 #include "render/software/blend.h"
-#include "render/software/projector.h"
+
+#include <limits.h>
 
 #define CHUNK 4096 // cards
 #define BATCH 64   // cards that a band picks out, and fetches ahead
@@ -17,15 +19,33 @@ struct compositor {
     int fixed_textures;      // the others have no mipmap
     const grid_layer *grids; // for each of those
     band_range *ranges;      // from the nearest card to the furthest
+    round_spot *spots;       // likewise
+    bool finds_spots;        // every card's floats have an index that fits an int32_t
 };
 
 typedef struct composition {
     const compositor *compositor;
     const hdr_framebuffer *framebuffer;
     projector to_screen;
-    const mote_card *cards;
-    int count;
+    card_queue queue;
+    const spot_functions *spots; // NULL if all cards are set up in full
 } composition;
+
+// Counted from the nearest.
+static int slot_at(const composition *job, int index) {
+    int place = job->queue.count - 1 - index;
+    return job->queue.order ? sort_item(job->queue.order[place]) : place;
+}
+
+static const mote_card *card_at(const composition *job, int index) {
+    return &job->queue.cards[slot_at(job, index)];
+}
+
+FORCE_INLINE void fetch_card(const mote_card *card) {
+    PREFETCH(card);
+    PREFETCH(&card->ends[1].side);
+    PREFETCH(&card->softness);
+}
 
 // A card's ends in the picture.
 typedef struct outline {
@@ -58,13 +78,18 @@ compositor *mote_compositor_create(arena *memory, const draw_list *list) {
 }
 
 bool mote_compositor_reserve(compositor *self, int capacity) {
-    return mote_replace(self->context, &self->ranges, (size_t)capacity + PICK_GROUP,
-                        sizeof(band_range));
+    size_t count = (size_t)capacity + PICK_GROUP;
+    self->finds_spots = count < INT_MAX / CARD_WORDS;
+    return mote_replace(self->context, &self->ranges, count, sizeof(band_range)) &&
+           mote_replace(self->context, &self->spots, count, sizeof(round_spot));
 }
 
 void mote_compositor_destroy(compositor *self) {
-    if (self)
-        mote_release(self->context, self->ranges);
+    if (!self)
+        return;
+
+    mote_release(self->context, self->ranges);
+    mote_release(self->context, self->spots);
 }
 
 static int band_pitch(const hdr_framebuffer *framebuffer) {
@@ -134,17 +159,35 @@ FORCE_INLINE pixel_box box_of(const outline *shape, const framebuffer_level *lev
     return box;
 }
 
+static band_range range_of(const composition *job, const mote_card *card) {
+    outline shape;
+    find_outline(job, card, &shape);
+    pixel_box box = box_of(&shape, &job->framebuffer->levels[0]);
+    int first = box.top / CARD_BAND;
+    bool shows = box.left <= box.right && box.top <= box.bottom;
+    return shows ? (box.bottom / CARD_BAND - first + 1) << BAND_BITS | first : 0;
+}
+
+// The cards lie scattered in memory, so each group is fetched while an earlier one is worked on.
 static void find_bands(void *argument, int chunk, int worker) {
     (void)worker;
     const composition *job = argument;
-    for (int i = chunk * CHUNK; i < MIN((chunk + 1) * CHUNK, job->count); i++) {
-        outline shape;
-        find_outline(job, &job->cards[i], &shape);
-        pixel_box box = box_of(&shape, &job->framebuffer->levels[0]);
-        int first = box.top / CARD_BAND;
-        bool shows = box.left <= box.right && box.top <= box.bottom;
-        job->compositor->ranges[job->count - 1 - i] =
-            shows ? (box.bottom / CARD_BAND - first + 1) << BAND_BITS | first : 0;
+    const compositor *self = job->compositor;
+    int end = MIN((chunk + 1) * CHUNK, job->queue.count);
+
+    for (int first = chunk * CHUNK; first < end; first += MAX_LANES) {
+        int32_t starts[MAX_LANES];
+        for (int k = 0; k < MAX_LANES; k++) {
+            fetch_card(card_at(job, MIN(first + k + 3 * MAX_LANES, end - 1)));
+            starts[k] = job->spots ? slot_at(job, MIN(first + k, end - 1)) * CARD_WORDS : 0;
+        }
+        if (job->spots)
+            job->spots->find(&job->to_screen, &job->framebuffer->levels[0], job->queue.cards,
+                             starts, self->spots + first, self->ranges + first);
+
+        for (int i = first; i < MIN(first + MAX_LANES, end); i++)
+            if (!job->spots || self->spots[i].radius == 0)
+                self->ranges[i] = range_of(job, card_at(job, i));
     }
 }
 
@@ -321,6 +364,7 @@ FORCE_INLINE void set_up_card(const composition *job, const mote_card *card, int
     setup->first_run = hides && job->framebuffer->matter ? MATTER_RUN : 0;
     set_slopes(card, &shape, setup);
     setup->tap_count = 0;
+    setup->repeats = card->ends[0].u >= REPEATING_U;
     setup->opacity = 0;
     setup->form = shape.is_face ? FORM_FACE : is_parallelogram(card) ? FORM_FLAT : FORM_STRIP;
     if (setup->form == FORM_FACE)
@@ -382,55 +426,95 @@ static void composite_band(const hdr_framebuffer *framebuffer, const card_band *
     }
 }
 
-// Picks a band's next cards, from `*next` in the ranges on.
-static int pick_cards(const composition *job, const blend_functions *functions, int band, int *next,
-                      const mote_card *picked[BATCH]) {
-    int count = 0;
-    for (; *next < job->count && count <= BATCH - PICK_GROUP; *next += PICK_GROUP) {
-        for (uint32_t bits = functions->pick(job->compositor->ranges + *next, band); bits;
-             bits &= bits - 1) {
-            const mote_card *card = picked[count++] =
-                &job->cards[job->count - 1 - *next - lowest_bit(bits)];
-            PREFETCH(card);
-            PREFETCH(&card->ends[1].side);
-            PREFETCH(&card->softness);
+static void tint_band(const hdr_framebuffer *framebuffer, const card_band *band) {
+    const planar_image behind[2] = {level_image(framebuffer, 0), framebuffer->backdrop};
+    for (int i = 0; i < 2 && behind[i].width > 0; i++) {
+        for (int run = 0; run < 3 * band->height; run++) {
+            const float *absorbed = band->rows + run / 3 * band->pitch + run % 3 * band->stride;
+            float *row = planar_row(&behind[i], run % 3, band->top + run / 3);
+            for (int x = 0; x < band->width; x++)
+                row[x] *= MAX(1 - absorbed[x], 0);
         }
     }
+}
+
+// Picks a band's next cards, from `*next` in the ranges on.
+static int pick_cards(const composition *job, const blend_functions *functions, int band, int *next,
+                      int picked[BATCH]) {
+    const compositor *self = job->compositor;
+    int count = 0, first = *next;
+    for (; first < job->queue.count && count <= BATCH - PICK_GROUP; first += PICK_GROUP) {
+        for (uint32_t bits = functions->pick(self->ranges + first, band); bits; bits &= bits - 1) {
+            picked[count] = first + lowest_bit(bits);
+            PREFETCH(&self->spots[picked[count]]);
+            count++;
+        }
+    }
+    *next = first;
     return count;
+}
+
+static void blend_cards(const composition *job, const blend_functions *functions,
+                        const card_band *band, const int *picked, int count, card_setup *setup) {
+    const round_spot *spots = job->compositor->spots;
+    for (int i = 0; i < count; i++)
+        if (!job->spots || spots[picked[i]].radius == 0 || band->depths)
+            fetch_card(card_at(job, picked[i]));
+
+    for (int i = 0; i < count; i++) {
+        const round_spot *spot = &spots[picked[i]];
+        if (job->spots && spot->radius > 0) {
+            job->spots->blend(spot, band->depths ? 1 / card_at(job, picked[i])->softness : 0,
+                              job->framebuffer->matter && spot->color[3] > 0 ? MATTER_RUN : 0,
+                              band);
+        } else {
+            set_up_card(job, card_at(job, picked[i]), band->top, setup);
+            functions->blend(setup, band);
+        }
+    }
 }
 
 static void blend_band(void *argument, int number, int worker) {
     const composition *job = argument;
     const hdr_framebuffer *framebuffer = job->framebuffer;
+    const framebuffer_level *level = &framebuffer->levels[0];
     const blend_functions *functions =
         LANES_CHOOSE(framebuffer->context->desc.simd, mote_blend_functions);
-    card_band band = {number * CARD_BAND, framebuffer->levels[0].stride, band_pitch(framebuffer),
-                      worker_scratch(framebuffer->context, worker), framebuffer->depths};
+    card_band band = {number * CARD_BAND,
+                      level->width,
+                      MIN(CARD_BAND, level->height - number * CARD_BAND),
+                      level->stride,
+                      band_pitch(framebuffer),
+                      worker_scratch(framebuffer->context, worker),
+                      framebuffer->depths,
+                      job->queue.multiplies};
     card_setup setup = {0};
     bool is_used = false;
 
-    for (int next = 0; next < job->count;) {
-        const mote_card *picked[BATCH];
+    for (int next = 0; next < job->queue.count;) {
+        int picked[BATCH];
         int count = pick_cards(job, functions, number, &next, picked);
         if (count > 0 && !is_used)
             clear_band(&band);
         is_used |= count > 0;
-
-        for (int i = 0; i < count; i++) {
-            set_up_card(job, picked[i], band.top, &setup);
-            functions->blend(&setup, &band);
-        }
+        blend_cards(job, functions, &band, picked, count, &setup);
     }
 
     if (is_used)
-        composite_band(framebuffer, &band);
+        (band.multiplies ? tint_band : composite_band)(framebuffer, &band);
 }
 
 void mote_composite(compositor *self, hdr_framebuffer *framebuffer, const view *eye,
-                    const mote_card *cards, int count) {
+                    card_queue queue) {
+    const mote_context *context = framebuffer->context;
     const framebuffer_level *level = &framebuffer->levels[0];
-    composition job = {self, framebuffer, projector_of(eye, level, (mote_vec2){0}), cards, count};
-    memset(self->ranges + count, 0, PICK_GROUP * sizeof(band_range));
-    mote_parallel_for(framebuffer->context, DIVIDE_UP(count, CHUNK), find_bands, &job);
-    mote_parallel_for(framebuffer->context, DIVIDE_UP(level->height, CARD_BAND), blend_band, &job);
+    composition job = {self, framebuffer, projector_of(eye, level, (mote_vec2){0}), queue, NULL};
+    if (queue.count == 0)
+        return;
+    if (self->finds_spots && !queue.multiplies)
+        job.spots = LANES_CHOOSE(context->desc.simd, mote_spot_functions);
+
+    mote_parallel_for(context, DIVIDE_UP(queue.count, CHUNK), find_bands, &job);
+    memset(self->ranges + queue.count, 0, PICK_GROUP * sizeof(band_range));
+    mote_parallel_for(context, DIVIDE_UP(level->height, CARD_BAND), blend_band, &job);
 }

@@ -16,7 +16,23 @@ bool mote_compositor_reserve(compositor *self, int capacity);
 // For mote_reserve_scratch.
 size_t mote_compositor_scratch_size(const hdr_framebuffer *framebuffer);
 
+// Cards from the back to the front.
+typedef struct card_queue {
+    const mote_card *cards;
+    int count;
+    const sort_entry *order; // whose items are their indices; NULL if they lie in order
+    bool multiplies;         // they tint the light and the `backdrop`, and hide nothing
+} card_queue;
+
+// Those of a list's latest frame that multiply, or the others.
+static inline card_queue queue_of(const draw_list *list, bool multiplies) {
+    const sort_entry *order = list->scratch.order;
+    int tints = count_multiplying(order, list->ordered_count);
+    return (card_queue){list->slots, multiplies ? tints : list->ordered_count - tints,
+                        multiplies ? order : order + tints, multiplies};
+}
+
 // Blends the cards over level 0, except where the framebuffer's depths hide them. The framebuffer
 // must have its `coverage` plane.
 void mote_composite(compositor *self, hdr_framebuffer *framebuffer, const view *eye,
-                    const mote_card *cards, int count);
+                    card_queue queue);

@@ -28,6 +28,8 @@ typedef struct hdr_framebuffer {
     // For a transparent picture: the light of what hides the background, kept apart from additive
     // light so that it can be divided by the coverage. Laid out as level 0, with no margin.
     float *matter;
+
+    planar_image backdrop; // stands in for the background's colour, if it has a size; not owned
 } hdr_framebuffer;
 
 // False if memory runs out. A zeroed framebuffer may be released.

@@ -5,7 +5,7 @@
 #include "base/simd/float_mode.h"
 #include "render/camera/rig.h"
 #include "render/point_set.h"
-#include "render/software/compositor.h"
+#include "render/software/canvas.h"
 #include "render/software/crowd_map.h"
 #include "render/software/liquid.h"
 #include "render/software/mesh_pass.h"
@@ -18,6 +18,7 @@ typedef struct render_target {
     sprite_pass *sprite_pass;
     arena memory;
     const liquid_images *liquid;
+    canvas canvas;
     uint8_t *pixels;
     mote_image image;
     float *linear; // NULL until passes are first asked for
@@ -40,6 +41,7 @@ static void destroy_target(const mote_context *context, render_target *picture) 
         return;
 
     mote_sprite_pass_destroy(picture->sprite_pass);
+    mote_canvas_release(&picture->canvas);
     mote_framebuffer_release(&picture->framebuffer);
     mote_arena_release(&picture->memory);
     mote_release(context, picture->pixels);
@@ -66,12 +68,16 @@ static bool init_target(const mote_renderer *renderer, int width, int height,
                                   &picture->memory, renderer->drawing, width, height)))
         return false;
 
+    float_mode saved_mode = float_mode_enter();
+    bool has_canvas = mote_canvas_create(&picture->canvas, renderer->drawing, framebuffer);
+    float_mode_leave(saved_mode);
+
     bool has_alpha = renderer->drawing->settings.tone.is_transparent;
     picture->sprite_pass = mote_sprite_pass_create(framebuffer);
     picture->pixels = mote_allocate(context, (size_t)width * height, has_alpha ? 4 : 3);
     picture->image = (mote_image){width, height, has_alpha ? MOTE_PIXEL_RGBA8 : MOTE_PIXEL_RGB8,
                                   picture->pixels};
-    return picture->sprite_pass && picture->pixels;
+    return has_canvas && picture->sprite_pass && picture->pixels;
 }
 
 bool mote_renderer_resize(mote_renderer *renderer, int width, int height, mote_error *error) {
@@ -157,6 +163,7 @@ mote_renderer *mote_renderer_create(const mote_sim *sim, const mote_renderer_des
     }
 
     renderer->drawing = drawing;
+    drawing->draw_list->leaves_slots = true;
     if ((create_passes(renderer) || FAIL_MEMORY(error)) &&
         mote_renderer_resize(renderer, resolved.width, resolved.height, error))
         return renderer;
@@ -192,7 +199,7 @@ static void draw_sprites(const void *user, const mote_sim *sim) {
         draw_dots(renderer, &frame->dots[i], sim);
     if (frame->card_count > 0)
         mote_composite(renderer->compositor, &renderer->picture->framebuffer, &drawing->lens.eye,
-                       frame->cards, frame->card_count);
+                       queue_of(renderer->drawing->draw_list, false));
 }
 
 static void draw_frame(const mote_renderer *renderer, const mote_sim *sim) {
@@ -206,6 +213,8 @@ static void draw_frame(const mote_renderer *renderer, const mote_sim *sim) {
     mote_framebuffer_move_to_matter(framebuffer);
     for (int i = 0; i < settings->maps.count; i++)
         mote_draw_crowd_map(framebuffer, settings, eye, sim, settings->maps.items[i]);
+    mote_draw_canvas(&renderer->picture->canvas, renderer->compositor, renderer->drawing,
+                     framebuffer);
     draw_sprites(renderer, sim);
     if (renderer->liquid)
         mote_liquid_draw(renderer->liquid, renderer->picture->liquid, framebuffer, sim,
@@ -214,6 +223,26 @@ static void draw_frame(const mote_renderer *renderer, const mote_sim *sim) {
 
 static const mote_camera *host_camera(const mote_renderer *renderer) {
     return renderer->has_host_camera ? mote_renderer_camera(renderer) : NULL;
+}
+
+static bool advance_trails(mote_renderer *renderer, const mote_sim *sim, const mote_camera *camera,
+                           mote_error *error) {
+    mote_drawing *drawing = renderer->drawing;
+    render_target *picture = renderer->picture;
+    int height = picture->image.height;
+    if (!mote_aim_drawing(drawing, sim, camera, height, error))
+        return false;
+
+    float_mode saved_mode = float_mode_enter();
+    mote_fade_trails(&picture->canvas, mote_advance_trails(&picture->canvas.clock, drawing, sim));
+    bool paints = drawing->stroke.paint > 0;
+    bool ok = !paints || (mote_drawing_update(drawing, sim, camera, height, error) &&
+                          (make_room(renderer) || FAIL_MEMORY(error)));
+    if (paints && ok)
+        mote_paint_trails(&picture->canvas, renderer->compositor, drawing, &picture->framebuffer);
+    drawing->stroke = (trail_stroke){0};
+    float_mode_leave(saved_mode);
+    return ok;
 }
 
 static bool render(mote_renderer *renderer, const mote_sim *sim, bool is_linear,
@@ -227,6 +256,9 @@ static bool render(mote_renderer *renderer, const mote_sim *sim, bool is_linear,
     if (is_linear && !picture->linear &&
         !(picture->linear = mote_allocate(drawing->effect->context, pixels, 4 * sizeof(float))))
         return FAIL_MEMORY(error);
+
+    if (picture->canvas.over && !advance_trails(renderer, sim, host_camera(renderer), error))
+        return false;
 
     set_tone_mapped(drawing, !is_linear);
     const mote_geometry *frame =

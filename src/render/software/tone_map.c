@@ -22,13 +22,15 @@ static void expose_row(const hdr_framebuffer *framebuffer, int y, const tone_set
     const float *light = framebuffer_row(level, y);
     const float *coverage = plane_row(framebuffer, framebuffer->coverage, y);
     const float *matter = framebuffer->matter ? matter_row(framebuffer, y) : NULL;
+    const planar_image *backdrop = &framebuffer->backdrop;
 
     for (int x = 0; x < level->width; x++, pixels += 4) {
         float share = coverage ? mote_clamp(coverage[x], 0, 1) : 0;
         for (int k = 0, at = x; k < 3; k++, at += level->stride)
             pixels[k] =
                 MIN((light[at] + (matter ? matter[at] : 0)) * tone->exposure, MOST_EXPOSED) +
-                tone->background[k] * (1 - share);
+                (backdrop->width > 0 ? planar_row(backdrop, k, y)[x] : tone->background[k]) *
+                    (1 - share);
         pixels[3] = tone->is_transparent ? share : 1;
     }
 }

@@ -44,15 +44,17 @@ FORCE_INLINE vfloat expose(vfloat light, const tone_settings *settings) {
     return vf_min(vf_mul(light, vf_set(settings->exposure)), vf_set(MOST_EXPOSED));
 }
 
-// The three bytes of some light, where the share `open` of the background shows.
-FORCE_INLINE vint pack_light(vcolor light, vfloat open, vfloat dither,
+FORCE_INLINE vfloat background_at(const float *backdrop, int x, float color, vfloat open) {
+    return vf_mul(open, backdrop ? vf_load(backdrop + x) : vf_set(color));
+}
+
+// The three bytes of some light, where `behind` shows of the background.
+FORCE_INLINE vint pack_light(vcolor light, vcolor behind, vfloat dither,
                              const tone_settings *settings) {
-    const float *behind = settings->background;
     vcolor tone = tone_map(
         (int)settings->curve,
         rgb(expose(light.r, settings), expose(light.g, settings), expose(light.b, settings)),
-        rgb(vf_mul(open, vf_set(behind[0])), vf_mul(open, vf_set(behind[1])),
-            vf_mul(open, vf_set(behind[2]))));
+        behind);
     vint r = encode(tone.r, dither);
     vint g = encode(tone.g, dither);
     vint b = encode(tone.b, dither);
@@ -104,6 +106,9 @@ void LANES_NAME(mote_tone_row)(const hdr_framebuffer *framebuffer, int y,
     const float *red = framebuffer_row(&level, y);
     const float *coverage = plane_row(framebuffer, framebuffer->coverage, y);
     const float *matter = framebuffer->matter ? matter_row(framebuffer, y) : NULL;
+    const float *backdrop[3] = {0};
+    for (int k = 0; framebuffer->backdrop.width > 0 && k < 3; k++)
+        backdrop[k] = planar_row(&framebuffer->backdrop, k, y);
 
     for (int start = 0; start < level.width; start += BLOCK) {
         int count = MIN(BLOCK, level.width - start);
@@ -119,8 +124,11 @@ void LANES_NAME(mote_tone_row)(const hdr_framebuffer *framebuffer, int y,
 
                 // A picture that has matter has a black background.
                 vfloat open = vf_max(vf_sub(vf_set(1), share), vf_set(0));
+                vcolor behind = {background_at(backdrop[0], x, settings.background[0], open),
+                                 background_at(backdrop[1], x, settings.background[1], open),
+                                 background_at(backdrop[2], x, settings.background[2], open)};
                 vi_store((is_covered ? covered : packed) + i,
-                         pack_light(light, open, dither_at(x, y), &settings));
+                         pack_light(light, behind, dither_at(x, y), &settings));
             }
         }
 

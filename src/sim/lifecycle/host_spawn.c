@@ -41,13 +41,14 @@ static const mote_spawn_column *find_given(const host_spawn *spawn, const char *
     return NULL;
 }
 
-// A point starts by facing its velocity. Curves of size and opacity multiply the host's values,
-// unless it gives their bases as well.
+// A point starts by facing its velocity, and moving by it. Curves of size and opacity multiply the
+// host's values, unless it gives their bases as well.
 const mote_spawn_column *mote_find_host_values(const system_state *state, int column) {
     const particle_system *system = state->system;
-    int heading = system->heading_column;
-    if (heading != NO_COLUMN && column >= heading && column < heading + 3)
-        column = COLUMN_VEL + column - heading;
+    const int starts[] = {system->heading_column, system->motion_column};
+    for (int i = 0; i < COUNT_OF(starts); i++)
+        if (starts[i] != NO_COLUMN && column >= starts[i] && column < starts[i] + 3)
+            column = COLUMN_VEL + column - starts[i];
     if (column >= system->info.column_count)
         return NULL;
 

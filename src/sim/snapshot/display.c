@@ -11,11 +11,14 @@ typedef struct listed_column {
 static const char *name_of(const particle_system *system, int column) {
     static const char *const headings[] = {"last vel.x", "last vel.y", "last vel.z"};
     static const char *const jumps[] = {"jump count", "recent speed"};
+    static const char *const motions[] = {"motion.x", "motion.y", "motion.z", "motion pace"};
     int first_jumps = system->events.jumps_column;
     if (column < system->info.column_count)
         return system->info.columns[column];
     if (first_jumps != NO_COLUMN && column < first_jumps + JUMPS_SIZE)
         return jumps[column - first_jumps];
+    if (system->motion_column != NO_COLUMN && column >= system->motion_column)
+        return motions[column - system->motion_column];
     return column == system->strand_column ? "ribbon strand"
                                            : headings[column - system->heading_column];
 }

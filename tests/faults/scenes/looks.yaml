@@ -8,6 +8,7 @@ systems:
       - sprites: {shape: ring, blend: alpha, facing: vel}
       - sprites: {texture: hills.png, frames: [2, 1], fps: 10}
       - streaks
+      - plexus: {radius: 1, blend: multiply}
       - volume: {shape: smoke}
       - meshes: {shape: sphere, facing: random}
       - meshes: {shape: cube, color: "#ffffff80"}
@@ -18,5 +19,5 @@ systems:
   - name: sheet
     emit: [cloth: {columns: 2, rows: 2}, rope: {count: 3}]
     draw: [surface, lines]
-camera: {follow: stars, aperture: 0.01, fov: {keys: [[0, 30], [1, 40]]}}
-render: {motion_blur: 0.02, light: {from: [1, 1, 0]}}
+camera: {follow: stars, aperture: 0.01, bokeh: disc, fov: {keys: [[0, 30], [1, 40]]}}
+render: {motion_blur: 0.02, trails: 1, background: {gradient: ["#000000", "#102030"]}, light: {from: [1, 1, 0]}}

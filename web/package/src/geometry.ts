@@ -92,6 +92,12 @@ export interface Geometry {
    * int, or -1 for a soft spot; at 25 its flipbook frame; and at 26 its softness in metres.
    */
   cards: Records;
+
+  /** The first cards, those of `blend: multiply`. Blend them by DST_COLOR, ONE_MINUS_SRC_ALPHA. */
+  multiplyingCardCount: number;
+
+  /** The background's image, or its gradient, which is one texel wide. */
+  backdrop: Texture | undefined;
 }
 
 const DOT_COLUMN = /^(P\.[xyz]|pscale|Cd\.[rgba])$/;
@@ -114,6 +120,12 @@ export function viewGeometry(sim: Sim, at: number): Geometry {
     stride: bytes / 4,
     values: new Float32Array(buffer, first, (count * bytes) / 4),
   });
+  const texture = ({ width, height, frames, texels }: ValueOf<typeof mote_texture>): Texture => ({
+    width,
+    height,
+    frames,
+    texels: new Float32Array(buffer, texels, 4 * width * height * frames),
+  });
 
   return {
     camera: readCamera(sim.engine, at + mote_geometry.offsets.camera),
@@ -123,12 +135,7 @@ export function viewGeometry(sim: Sim, at: number): Geometry {
     background: frame.background,
     textures: array(mote_texture, frame.textureCount, frame.textureStride)
       .read(heap, frame.textures)
-      .map(({ width, height, frames, texels }) => ({
-        width,
-        height,
-        frames,
-        texels: new Float32Array(buffer, texels, 4 * width * height * frames),
-      })),
+      .map(texture),
     changingTextureCount: frame.changingTextureCount,
     solids: array(mote_solid, frame.solidCount, frame.solidStride)
       .read(heap, frame.solids)
@@ -144,5 +151,7 @@ export function viewGeometry(sim: Sim, at: number): Geometry {
       .read(heap, frame.dots)
       .map((dots) => viewDots(sim, dots)),
     cards: records(frame.cards, frame.cardCount, frame.cardStride),
+    multiplyingCardCount: frame.multiplyingCardCount,
+    backdrop: frame.backdrop.width > 0 ? texture(frame.backdrop) : undefined,
   };
 }

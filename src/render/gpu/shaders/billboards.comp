@@ -6,23 +6,35 @@ const float SPOT_SPREAD = 12.0;
 const float TEXTURE_SPREAD = 4.0;
 const float SPOT_PEAK = 5.0 / 3.0;
 const float STREAK_SLOPE = 0.8;
+const float STROKE_OVERLAP = 1.35;
+const float SPOT_CHORD = 0.8127;
+const float TEXTURE_CHORD = 1.5;
+const float BOKEH_GROWTH = 0.38;
 
 struct billboard {
     vec3 at, middle, along, side;
-    float gain, slope;
+    float gain, slope, defocus;
 };
 
-vec2 vector_to_view_plane(vec3 at, vec3 v) {
-    return v.xy - at.xy * (perspective != 0 ? v.z / at.z : 0.0);
-}
-
-vec2 smear_of(uint row, vec3 at) {
+vec2 smear_of(uint row, vec3 at, vec3 middle) {
     if (shutter == 0.0)
         return vec2(0.0);
 
-    vec3 way = load_vec3(positions, row) - shutter * point_velocity(row) - earlier_position;
+    vec3 way = middle - shutter * point_motion(row) - earlier_position;
     vec3 was = vec3(earlier_zoom * vec2(dot(way, earlier_right), dot(way, earlier_up)), dot(way, earlier_forward));
-    return vector_to_view_plane(at, at - was);
+    return vector_to_view_plane(at, view_point(middle) - was);
+}
+
+// Its vectors are in pixels.
+vec2 paint_stroke(uint row, vec2 smear, vec2 along, vec2 side, inout billboard shape) {
+    if (ages != NO_ARRAY)
+        smear *= within((load_float(ages, row) - lag) / shutter, 1.0);
+
+    float chord = abs(cross2(along, side)) * (image >= 0 ? TEXTURE_CHORD : SPOT_CHORD);
+    shape.gain *= paint * length(vec2(cross2(smear, side), cross2(smear, along))) / chord;
+    shape.slope = 0.0;
+    shape.middle -= from_view_plane(0.5 * pixel_at(shape.at.z) * smear);
+    return STROKE_OVERLAP * smear;
 }
 
 float square(float x) {
@@ -43,7 +55,9 @@ float spread(uint row, inout billboard shape) {
     vec2 own_along = vector_to_view_plane(shape.at, view_vector(shape.along)) / pixel;
     vec2 own_side = vector_to_view_plane(shape.at, view_vector(shape.side)) / pixel;
     float own_area = cross2(own_along, own_side);
-    vec2 smear = smear_of(row, shape.at) / pixel;
+    vec2 smear = smear_of(row, shape.at, shape.middle) / pixel;
+    if (paint > 0.0)
+        smear = paint_stroke(row, smear, own_along, own_side, shape);
     float blur = blur_at(shape.at.z) / pixel;
 
     float per_variance = image >= 0 ? TEXTURE_SPREAD : SPOT_SPREAD;
@@ -64,6 +78,7 @@ float spread(uint row, inout billboard shape) {
     float trace = reach[0][0] + reach[1][1];
     float widest = trace / 2.0 + length(vec2((reach[0][0] - reach[1][1]) / 2.0, reach[0][1]));
     float all_round = max(defocus, square(least) - squared_area / widest);
+    shape.defocus = defocus / max(widest, square(least));
 
     float area = sqrt(squared_area + all_round * (trace + all_round));
     float handedness = own_area < 0.0 ? -1.0 : 1.0;
@@ -97,13 +112,26 @@ void shape_streak(uint row, float radius, float reach, inout billboard shape) {
 void shape_sprite(uint row, float reach, inout billboard shape) {
     float width = reach * image_size.x / image_size.y;
     if (facing == FACING_CAMERA) {
-        lay_flat(direction_at(image >= 0 ? load_or(angles, row, 0.0) : 0.0), width, reach, shape);
-        return;
+        lay_flat(direction_at(image >= 0 || is_adjusted != 0 ? load_or(angles, row, 0.0) : 0.0), width, reach, shape);
+    } else {
+        vec4 rotation = point_rotation(row);
+        shape.along = rotate(rotation, vec3(width, 0.0, 0.0));
+        shape.side = rotate(rotation, vec3(0.0, 0.0, -reach));
     }
 
-    vec4 rotation = point_rotation(row);
-    shape.along = rotate(rotation, vec3(width, 0.0, 0.0));
-    shape.side = rotate(rotation, vec3(0.0, 0.0, -reach));
+    shape.along *= load_or(axis_scales.x, row, layer_scale.x);
+    shape.side *= load_or(axis_scales.y, row, layer_scale.y);
+    shape.middle -= (pivot.x * shape.along + pivot.y * shape.side) * (image >= 0 ? 2.0 : 2.0 / SPOT_REACH);
+    shape.at = view_point(shape.middle);
+}
+
+float choose_bokeh(inout billboard shape) {
+    float frame = min(log2(shape.defocus) / 2.0, float(BOKEH_FRAMES - 1));
+    float growth = 1.0 + BOKEH_GROWTH * frame;
+    shape.along /= sqrt(growth);
+    shape.side /= sqrt(growth);
+    shape.gain *= growth;
+    return frame;
 }
 
 float point_frame(uint row) {
@@ -127,14 +155,11 @@ card make_billboard(uint row) {
     billboard shape;
     shape.middle = load_vec3(positions, row);
     shape.at = view_point(shape.middle);
-    shape.gain = near_fade(shape.at.z, size) * (image >= 0 || is_alpha != 0 ? 1.0 : SPOT_PEAK);
-    shape.slope = 0.0;
+    shape.gain = card_near_fade(shape.at.z, size) * (image >= 0 || is_alpha != 0 ? 1.0 : SPOT_PEAK);
+    shape.slope = shape.defocus = 0.0;
 
     card result = NO_CARD;
     if (!is_in_front(shape.at) || !(shape.gain * size > 0.0))
-        return result;
-    result.depth = sorting_depth(shape.middle, shape.at.z);
-    if (task == TASK_KEYS)
         return result;
 
     float reach = image >= 0 ? 1.0 : SPOT_REACH;
@@ -142,7 +167,19 @@ card make_billboard(uint row) {
         shape_streak(row, size / 2.0, reach, shape);
     else
         shape_sprite(row, reach * size / 2.0, shape);
+    if (!(shape.at.z > 0.0))
+        return result;
+    result.depth = sorting_depth(load_vec3(positions, row), shape.at.z);
+    if (task == TASK_KEYS)
+        return result;
+
     float blur = spread(row, shape);
+    result.sheet = image;
+    result.frame = image_size.z > 1.0 ? point_frame(row) : 0.0;
+    if (bokeh >= 0 && shape.defocus > 1.0) {
+        result.sheet = bokeh;
+        result.frame = choose_bokeh(shape);
+    }
 
     vec4 color = shape.gain * point_premultiplied(row);
     if (kind == STYLE_VOLUME)
@@ -156,7 +193,6 @@ card make_billboard(uint row) {
         result.ends[k] = card_end(vec4(shape.middle + way * (1.0 + blur) * shape.along, k),
                                  vec4((1.0 + blur) * shape.side, blur), color * (1.0 + way * shape.slope));
     }
-    result.frame = image_size.z > 1.0 ? point_frame(row) : 0.0;
     result.softness = card_softness(size / (facing == FACING_CAMERA ? 2.0 : 16.0), shape.at.z);
     return result;
 }

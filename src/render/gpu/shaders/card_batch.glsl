@@ -18,14 +18,18 @@ uniform vec3 image_size; // width, height and frames
 uniform int kind;
 uniform int is_from_file, is_shuffled, is_tile;
 uniform float fps, streak_seconds, taper, shadow_strength;
+uniform int bokeh, is_adjusted;
+uniform vec2 layer_scale, pivot;
+uniform float given_softness, given_near_fade, tile_length;
 
-uniform float shutter;
+uniform float shutter, paint;
 uniform vec3 earlier_position, earlier_right, earlier_up, earlier_forward;
 uniform float earlier_zoom; // relative to the current zoom
 
 // Of ribbons: the rows by parent and lane and then by birth, and the heads' ids and rows by id.
+// `distances` has the metres along its tiles at which each of `strands` lies.
 uniform uint strand_numbers, leaders, leader_count;
-uniform uint strands, head_ids, head_rows, head_count, head_jumps;
+uniform uint strands, distances, head_ids, head_rows, head_count, head_jumps;
 uniform uvec3 head_positions;
 
 // Of volumes: see shadow_grid.glsl.
@@ -44,12 +48,13 @@ struct card_end {
 
 struct card {
     card_end ends[2];
+    int sheet; // its texture
     float frame, softness;
     float depth; // 0 if it cannot be seen
 };
 
 const card_end NO_END = card_end(vec4(0.0), vec4(0.0), vec4(0.0));
-const card NO_CARD = card(card_end[](NO_END, NO_END), 0.0, 1.0, 0.0);
+const card NO_CARD = card(card_end[](NO_END, NO_END), -1, 0.0, 1.0, 0.0);
 
 void store_vec4(uint at, vec4 value) {
     for (uint k = 0u; k < 4u; k++)
@@ -82,7 +87,7 @@ void write_card(uint row, card result) {
         store_vec4(at + 4u, result.ends[k].side);
         store_vec4(at + 8u, result.ends[k].color);
     }
-    store(results, at, uint(image));
+    store(results, at, uint(result.sheet));
     store_float(results, at + 1u, result.frame);
     store_float(results, at + 2u, result.softness);
 }
@@ -103,10 +108,18 @@ vec3 from_view_plane(vec2 v) {
     return eye_right * v.x + eye_up * v.y;
 }
 
+vec2 vector_to_view_plane(vec3 at, vec3 v) {
+    return v.xy - at.xy * (perspective != 0 ? v.z / at.z : 0.0);
+}
+
 float texture_blur(float radius, float reach, float depth) {
     return image >= 0 ? within((1.4 * radius + pixel_at(depth)) / (2.0 * reach), 1.0) : 0.0;
 }
 
 float card_softness(float thickness, float depth) {
-    return max(thickness, 2.0 * pixel_at(depth));
+    return max(given_softness < 0.0 ? thickness : given_softness, 2.0 * pixel_at(depth));
+}
+
+float card_near_fade(float depth, float size) {
+    return given_near_fade == 0.0 ? 1.0 : near_fade(depth, given_near_fade < 0.0 ? size : given_near_fade / 2.0);
 }

@@ -13,6 +13,7 @@
 uniform vec2 gains; // of additive light, and of matter's
 uniform int has_depths;
 uniform int face_image;
+uniform int tints; // the target is multiplied by the result
 uniform ivec3 paintings[16]; // for each texture of a grid's: its size, and its first texel
 
 #ifdef VERTEX
@@ -233,6 +234,10 @@ vec4 painted_texel(ivec3 painting, vec2 uv) {
 vec4 texel_at(vec2 offset, float blur) {
     float zoom = 0.5 + 0.5 * blur;
     vec2 uv = 0.5 + offset * zoom;
+    if (end_textures.x >= 2.0) {
+        uv.x = fract(0.5 + 0.5 * offset.x);
+        offset.x = 0.0;
+    }
     SHEETS(LOOK_UP_IF_CHOSEN)
 #ifdef TEXELS_PER_ROW
     if (image >= 0)
@@ -262,6 +267,6 @@ void main() {
         float depth = mix(depths.x, depths.y, coords.x) + depths.z * coords.y;
         light *= clamp(1.0 + (solid - depth) / depths.w, 0.0, 1.0);
     }
-    light = min(light, MOST_LIGHT);
+    light = tints != 0 ? vec4(clamp(1.0 - light.a + light.rgb, 0.0, 1.0), 1.0) : min(light, MOST_LIGHT);
 }
 #endif

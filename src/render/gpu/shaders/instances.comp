@@ -10,7 +10,7 @@ void main() {
     store_vec4(at, vec4(load_vec3(positions, row), point_size(row)));
     store_vec4(at + 4u, point_rotation(row));
 
-    vec3 velocity = point_velocity(row);
+    vec3 velocity = point_motion(row);
     store_vec4(at + 8u, vec4(point_color(row), velocity.x));
     store_float(results, at + 12u, velocity.y);
     store_float(results, at + 13u, velocity.z);

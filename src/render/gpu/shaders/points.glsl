@@ -5,7 +5,8 @@
 
 uniform uint rows; // an extent
 uniform uvec3 positions;
-uniform uvec3 velocities;
+uniform uvec3 velocities, motions;
+uniform uvec2 axis_scales;
 uniform uvec4 colors;
 uniform uvec4 facings;
 uniform uint ids, seeds, scales, ages, lives, angles, frames, parents;
@@ -30,6 +31,10 @@ float load_or(uint column, uint row, float otherwise) {
 
 vec3 point_velocity(uint row) {
     return rotate(pose, load_vec3(velocities, row) * pose_scale);
+}
+
+vec3 point_motion(uint row) {
+    return rotate(pose, load_vec3(motions, row) * pose_scale);
 }
 
 float point_size(uint row) {

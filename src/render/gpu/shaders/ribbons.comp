@@ -143,30 +143,66 @@ vec4 clipped(uint index, uint other) {
     return mix(vec4(knot_at(other), share_at(other)), end, (front.z - cut) / (front.z - depth));
 }
 
-vec2 heading_of(uint from_knot, uint to_knot) {
+struct heading {
+    vec2 seen;
+    vec3 course;
+};
+
+heading heading_of(uint from_knot, uint to_knot) {
     vec3 from = view_point(clipped(from_knot, to_knot).xyz);
     vec3 to = view_point(clipped(to_knot, from_knot).xyz);
-    if (!is_in_front(from) || !is_in_front(to))
-        return vec2(0.0);
-    return unit_or_zero(to.xy / divisor_at(to.z) - from.xy / divisor_at(from.z));
+    heading way = heading(vec2(0.0), unit_or_zero(knot_at(to_knot) - knot_at(from_knot)));
+    if (is_in_front(from) && is_in_front(to))
+        way.seen = unit_or_zero(to.xy / divisor_at(to.z) - from.xy / divisor_at(from.z));
+    return way;
 }
 
-card_end joint_at(uint row, vec4 knot, vec2 inward, vec2 outward) {
+vec3 flat_side(uint row, heading inward, heading outward, float reach) {
+    vec3 tangent = unit_or_zero(inward.course + outward.course);
+    vec3 side = unit_or_zero(cross(rotate(point_rotation(row), vec3(0.0, 1.0, 0.0)), tangent));
+    return side * (reach / max(dot(tangent, inward.course), 1.0 / LONGEST_MITRE));
+}
+
+card_end joint_at(uint row, vec4 knot, heading inward, heading outward) {
     float share = knot.w;
-    float depth = view_point(knot.xyz).z;
+    vec3 at = view_point(knot.xyz);
+    vec2 both = inward.seen + outward.seen;
+    vec2 tangent = both == vec2(0.0) ? inward.seen : unit_or_zero(both);
+    vec2 left = vec2(-tangent.y, tangent.x);
+    float cosine = max(max(dot(tangent, inward.seen), dot(tangent, outward.seen)), 1.0 / LONGEST_MITRE);
+
     float width = point_size(row) * (1.0 - taper * (1.0 - share));
     float reach = width / 2.0 * (image >= 0 ? 1.0 : SPOT_REACH);
-    float unsharp = blur_at(depth);
-    float wider = max(sqrt(reach * reach + 3.0 * unsharp * unsharp), CARD_MIN_REACH * pixel_at(depth));
-    float gain = reach / wider * near_fade(depth, width) * (image >= 0 || is_alpha != 0 ? 1.0 : BAND_PEAK);
-    float blur = texture_blur(unsharp, wider, depth);
+    vec3 lying = vec3(0.0);
+    float seen = 0.0;
+    if (facing != FACING_CAMERA) {
+        lying = flat_side(row, inward, outward, reach);
+        seen = dot(vector_to_view_plane(at, view_vector(lying)), left) * cosine;
+        reach = abs(seen);
+    }
 
-    vec2 tangent = inward + outward == vec2(0.0) ? inward : unit_or_zero(inward + outward);
-    float cosine = max(dot(tangent, inward), dot(tangent, outward));
-    float mitre = wider * (1.0 + blur) / max(cosine, 1.0 / LONGEST_MITRE);
-    return card_end(vec4(knot.xyz, is_from_file != 0 ? share : 0.5),
-                    vec4(from_view_plane(vec2(-tangent.y, tangent.x) * mitre), blur),
+    float unsharp = blur_at(at.z);
+    float wider = max(sqrt(reach * reach + 3.0 * unsharp * unsharp), CARD_MIN_REACH * pixel_at(at.z));
+    float gain = reach / wider * card_near_fade(at.z, width) * (image >= 0 || is_alpha != 0 ? 1.0 : BAND_PEAK);
+    float blur = texture_blur(unsharp, wider, at.z);
+    vec3 side = lying + from_view_plane(left * ((seen < 0.0 ? -wider : wider) - seen) / cosine);
+    return card_end(vec4(knot.xyz, is_from_file != 0 ? share : 0.5), vec4(side * (1.0 + blur), blur),
                     gain * point_premultiplied(row));
+}
+
+// One thread walks the whole ribbon, from the end at which its tiles start.
+void measure_strand() {
+    bool is_from_head = lives != NO_ARRAY;
+    float travelled = 0.0;
+    for (uint i = 0u; i < knot_count(); i++) {
+        uint index = is_from_head ? knot_count() - 1u - i : i;
+        if (i > 0u) {
+            float gap = distance(knot_at(index), knot_at(is_from_head ? index + 1u : index - 1u));
+            travelled = mod(travelled + (is_from_head ? -gap : gap), tile_length);
+        }
+        if (index < count)
+            store_float(distances, first + index, travelled);
+    }
 }
 
 card make_segment(uint from) {
@@ -187,13 +223,20 @@ card make_segment(uint from) {
         return result;
 
     uint beyond = next_knot(to);
-    vec2 heading = heading_of(from, to);
-    bool has_earlier = from > 0u && view_point(knot_at(from)).z > 0.0;
-    bool has_later = beyond < knot_count() && view_point(knot_at(to)).z > 0.0;
-    result.ends[0] =
-        joint_at(row_at(from), tail, has_earlier ? heading_of(from - 1u, from) : heading, heading);
-    result.ends[1] = joint_at(row_at(to), tip, heading, has_later ? heading_of(to, beyond) : heading);
-    result.softness = card_softness(point_size(row_at(from)) / 2.0, result.depth);
+    heading way = heading_of(from, to), before = way, after = way;
+    if (from > 0u && view_point(knot_at(from)).z > 0.0)
+        before = heading_of(from - 1u, from);
+    if (beyond < knot_count() && view_point(knot_at(to)).z > 0.0)
+        after = heading_of(to, beyond);
+    result.ends[0] = joint_at(row_at(from), tail, before, way);
+    result.ends[1] = joint_at(row_at(to), tip, way, after);
+    result.sheet = image;
+    result.softness = card_softness(point_size(row_at(from)) / (facing == FACING_CAMERA ? 2.0 : 16.0), result.depth);
+    if (distances != NO_ARRAY) {
+        float travelled = load_float(distances, first + from) + distance(knot_at(from), tail.xyz);
+        result.ends[0].middle.w = float(REPEATING_U) + fract(travelled / tile_length);
+        result.ends[1].middle.w = result.ends[0].middle.w + distance(tail.xyz, tip.xyz) / tile_length;
+    }
     return result;
 }
 
@@ -208,5 +251,8 @@ void main() {
     }
 
     begin_strand(sorted_index);
-    write_card(load(strands, sorted_index), make_segment(sorted_index - first));
+    if (task != TASK_RIBBON_LENGTHS)
+        write_card(load(strands, sorted_index), make_segment(sorted_index - first));
+    else if (sorted_index == first && count > 0u)
+        measure_strand();
 }

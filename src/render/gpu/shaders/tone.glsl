@@ -8,10 +8,11 @@ uniform float sharp_weight;
 uniform float exposure;
 uniform vec4 background;
 uniform int curve;
-uniform int is_image, is_linear, has_matter;
+uniform int is_image, is_linear, has_matter, has_backdrop;
 uniform int is_srgb;        // the target encodes what it is given
 uniform int flipped_height; // 0 unless the target's rows run upward
 uniform sampler2D matter;
+uniform sampler2D backdrop;
 
 out vec4 result;
 
@@ -39,9 +40,13 @@ float dither_at(uvec2 pixel) {
     return float(int(pixel.x * 0xc13fa9a9u + pixel.y * 0x91e10da5u)) * (15.0 / 68719476736.0) + 0.5;
 }
 
+vec4 background_at(ivec2 pixel) {
+    return has_backdrop != 0 ? vec4(texelFetch(backdrop, pixel, 0).rgb, 1.0) : background;
+}
+
 // The colour of some light, where the share `open` of the background shows.
 vec3 encode(vec3 light, float open, ivec2 pixel) {
-    vec3 x = tone_map(curve, min(light * exposure, MOST_EXPOSED), background.rgb * open);
+    vec3 x = tone_map(curve, min(light * exposure, MOST_EXPOSED), background_at(pixel).rgb * open);
     vec3 encoded = mix(1.055 * pow(x, vec3(1.0 / 2.4)) - 0.055, 12.92 * x, lessThan(x, vec3(0.0031308)));
     return floor(255.0 * encoded + dither_at(uvec2(pixel))) / 255.0;
 }
@@ -52,7 +57,7 @@ vec4 color_at(ivec2 pixel) {
     float coverage = clamp(sharp.a, 0.0, 1.0);
     vec3 solid = has_matter != 0 ? texelFetch(matter, pixel, 0).rgb : vec3(0.0);
     if (is_linear != 0)
-        return vec4(min((light + solid) * exposure, MOST_EXPOSED), coverage) + background * (1.0 - coverage);
+        return vec4(min((light + solid) * exposure, MOST_EXPOSED), coverage) + background_at(pixel) * (1.0 - coverage);
 
     vec4 color = vec4(encode(light, 1.0 - coverage, pixel), 1.0);
     if (background.a > 0.0)

@@ -21,6 +21,7 @@ const BLENDS: Record<DrawState['blend'], GPUBlendComponent | undefined> = {
   add: { srcFactor: 'one', dstFactor: 'one' },
   over: { srcFactor: 'one', dstFactor: 'one-minus-src-alpha' },
   under: { srcFactor: 'one-minus-dst-alpha', dstFactor: 'one' },
+  multiply: { srcFactor: 'zero', dstFactor: 'src' },
 };
 
 const TEXTURES: Record<string, GPUTextureBindingLayout> = {

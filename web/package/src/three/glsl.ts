@@ -16,6 +16,7 @@ import {
 } from 'three';
 import {
   DOT_COLUMNS,
+  MULTIPLYING,
   PREMULTIPLIED,
   type Shading,
   type Uniforms,
@@ -109,7 +110,7 @@ const CARD_VERTEX = `
 in ivec4 startMiddle, startSide, startColor, endMiddle, endSide, endColor;
 in ivec3 sheet;
 out vec4 coords, color;
-flat out vec2 image;
+flat out vec3 image; // the texture, the frame, and 1 if it repeats
 
 void main() {
   vec2 k = corner();
@@ -118,15 +119,14 @@ void main() {
   float width = length(side.xyz) + 1e-12;
   color = intBitsToFloat(k.x < 0.0 ? startColor : endColor);
   coords = vec4(2.0 * middle.w - 1.0, k.y * width, width, side.w);
-  image = vec2(sheet.x, intBitsToFloat(sheet.y));
+  image = vec3(sheet.x, intBitsToFloat(sheet.y), middle.w >= 2.0);
   place(middle.xyz + k.y * side.xyz, 0.5 * intBitsToFloat(sheet.z));
 }`;
 
-// Cards of light and of matter share one blend, so in sRGB an alpha stands in for screen blending.
-const cardFragment = (textures: DataArrayTexture[]): string => `
+const cardColor = (textures: DataArrayTexture[]): string => `
 ${textures.map((_, i) => `uniform sampler2DArray frames${i};`).join('\n')}
 in vec4 coords, color;
-flat in vec2 image;
+flat in vec3 image;
 
 vec4 lookUp(sampler2DArray frames, vec2 p, float blur, vec4 slopes) {
   vec3 size = vec3(textureSize(frames, 0));
@@ -135,6 +135,10 @@ vec4 lookUp(sampler2DArray frames, vec2 p, float blur, vec4 slopes) {
   float level = log2(max(max(texels, blur * size.y), 1.0));
   vec2 edge = blur > 0.0 ? clamp((1.0 - abs(p)) * zoom / blur, 0.0, 1.0) : vec2(1.0);
   vec2 uv = 0.5 + p * zoom;
+  if (image.z > 0.0) {
+    uv.x = fract(0.5 + 0.5 * p.x);
+    edge.x = 1.0;
+  }
   float first = floor(image.y);
   return edge.x * edge.y * mix(
     textureLod(frames, vec3(uv, first), level),
@@ -142,13 +146,26 @@ vec4 lookUp(sampler2DArray frames, vec2 p, float blur, vec4 slopes) {
     image.y - first);
 }
 
-void main() {
+vec4 cardColor() {
   vec2 p = vec2(coords.x, coords.y / coords.z);
   vec4 slopes = vec4(dFdx(p), dFdy(p));
   vec4 texel = vec4(spot(p));
   ${textures.map((_, i) => `if (image.x == ${i}.0) texel = lookUp(frames${i}, p, coords.w, slopes);`).join('\n')}
+  return max(color * texel, 0.0);
+}`;
 
-  vec4 result = max(color * texel, 0.0);
+const tintFragment = (textures: DataArrayTexture[]): string => `${cardColor(textures)}
+void main() {
+  #include <logdepthbuf_fragment>
+  vec4 tint = cardColor();
+  gl_FragColor = vec4(clamp(1.0 - tint.a + tint.rgb, 0.0, 1.0), 1.0);
+  #include <colorspace_fragment>
+}`;
+
+// Cards of light and of matter share one blend, so in sRGB an alpha stands in for screen blending.
+const cardFragment = (textures: DataArrayTexture[]): string => `${cardColor(textures)}
+void main() {
+  vec4 result = cardColor();
   if (result.a > 0.0) {
     // A grid's volume may glow far more than it hides.
     bool isGrid = image.x >= ${textures.filter((each) => each.generateMipmaps).length}.0;
@@ -256,14 +273,20 @@ function material(
   return result;
 }
 
+const samplers = (textures: DataArrayTexture[]): Record<string, IUniform> =>
+  Object.fromEntries(textures.map((value, i) => [`frames${i}`, { value }]));
+
 export const glsl: Shading = {
   dots(uniforms, { size, color, columns }) {
     const own = { size: { value: size }, tint: { value: new Vector3(...color) } };
     return material(uniforms, own, dotVertex(columns), DOT_FRAGMENT, 'add');
   },
-  cards(uniforms, textures) {
-    const own = Object.fromEntries(textures.map((value, i) => [`frames${i}`, { value }]));
-    return material(uniforms, own, CARD_VERTEX, cardFragment(textures), 'over');
+  cards: (uniforms, textures) =>
+    material(uniforms, samplers(textures), CARD_VERTEX, cardFragment(textures), 'over'),
+  tints(uniforms, textures) {
+    const result = material(uniforms, samplers(textures), CARD_VERTEX, tintFragment(textures));
+    result.setValues(MULTIPLYING);
+    return result;
   },
   triangles: (uniforms) => material(uniforms, {}, TRIANGLE_VERTEX, TRIANGLE_FRAGMENT),
   lines: (uniforms, value, width) =>

@@ -51,11 +51,13 @@ function dotLayer(shading: Shading, uniforms: Uniforms, first: Dots, index: numb
 }
 
 // A card has one int among its floats, and a GPU may change a float's bits. So all go as ints.
-function cardLayer(mesh: Instances, isNeeded = () => true): Layer {
+function cardLayer(mesh: Instances, multiplies = false, isNeeded = () => true): Layer {
   return {
     mesh,
-    update({ cards: { count, stride, values } }) {
-      mesh.fill(isNeeded() ? count : 0, [{ fields: CARD, stride, values: asInts(values) }]);
+    update({ cards: { stride, values }, multiplyingCardCount }) {
+      const split = multiplyingCardCount * stride;
+      const own = asInts(multiplies ? values.subarray(0, split) : values.subarray(split));
+      mesh.fill(isNeeded() ? own.length / stride : 0, [{ fields: CARD, stride, values: own }]);
     },
   };
 }
@@ -134,11 +136,12 @@ export function createLayers(
       (solid.lineWidth > 0 ? lineLayer : triangleLayer)(shading, uniforms, solid, i),
     ),
     ...frame.dots.map((dots, i) => dotLayer(shading, uniforms, dots, i)),
+    cardLayer(new Instances(shading.tints(uniforms, fixed)), true),
     paintedLayer(
       cardLayer(new Instances(shading.cards(uniforms, textures))),
       changing,
       fixed.length,
     ),
-    ...(alpha ? [cardLayer(new Instances(alpha), isClear)] : []),
+    ...(alpha ? [cardLayer(new Instances(alpha), false, isClear)] : []),
   ];
 }

@@ -11,6 +11,7 @@ import {
 } from 'three/webgpu';
 import {
   DOT_COLUMNS,
+  MULTIPLYING,
   PREMULTIPLIED,
   type Shading,
   type Uniform,
@@ -85,7 +86,9 @@ const spot = (p: Vec2): Float => p.dot(p).oneMinus().max(0).pow2().pow2();
 // The renderer's last pass divides by alpha, so on a clear canvas light needs some.
 const alphaOf = (light: Vec3): Float => light.r.max(light.g).max(light.b).mul(-4).exp().oneMinus();
 
-function lookUp(frames: DataArrayTexture, frame: Float, p: Vec2, blur: Float, slopes: Vec4): Vec4 {
+// `image` has the texture, the frame, and 1 if it repeats.
+function lookUp(frames: DataArrayTexture, image: Vec3, p: Vec2, blur: Float, slopes: Vec4): Vec4 {
+  const frame = image.y;
   const { width, height, depth } = frames.image;
   const size = t.vec2(width, height);
   const zoom = blur.mul(0.5).add(0.5);
@@ -94,15 +97,18 @@ function lookUp(frames: DataArrayTexture, frame: Float, p: Vec2, blur: Float, sl
   const ramp = p.abs().oneMinus().mul(zoom).div(blur.max(1e-6)).saturate();
   const edge = t.select(blur.greaterThan(0), ramp, t.vec2(1));
   const first = t.int(frame);
-  const at = (layer: Node): Vec4 => t.texture(frames, p.mul(zoom).add(0.5), level).depth(layer);
-  return t.mix(at(first), at(first.add(1).mod(depth)), frame.fract()).mul(edge.x.mul(edge.y));
+  const uv = p.mul(zoom).add(0.5);
+  const u = t.mix(uv.x, p.x.mul(0.5).add(0.5).fract(), image.z);
+  const at = (layer: Node): Vec4 => t.texture(frames, t.vec2(u, uv.y), level).depth(layer);
+  const fade = edge.x.max(image.z).mul(edge.y);
+  return t.mix(at(first), at(first.add(1).mod(depth)), frame.fract()).mul(fade);
 }
 
 // A ribbon's segment may narrow. Dividing by its width at each pixel hides its diagonal.
 function cards(
   lens: Lens,
   textures: DataArrayTexture[],
-  finish: (color: Vec4) => Vec4,
+  finish: (exposed: Vec4, own: Vec4) => Vec4,
 ): NodeMaterial {
   const ofEnd = (name: string): Vec4 =>
     t.select(
@@ -114,7 +120,9 @@ function cards(
   const sheet = t.attribute<'ivec3'>('sheet', 'ivec3');
   const width = side.xyz.length().add(1e-12);
   const coords = t.varying(t.vec4(middle.w.mul(2).sub(1), corner.y.mul(width), width, side.w));
-  const image = t.varying(t.vec2(t.float(sheet.x), floats(sheet).y)).setInterpolation('flat');
+  const image = t
+    .varying(t.vec3(t.float(sheet.x), floats(sheet).y, t.step(2, middle.w)))
+    .setInterpolation('flat');
   const tint = t.varying(ofEnd('Color'));
 
   const color = t.Fn(() => {
@@ -123,11 +131,11 @@ function cards(
     const texel = t.vec4(spot(p)).toVar();
     textures.forEach((frames, i) => {
       t.If(image.x.equal(i), () => {
-        texel.assign(lookUp(frames, image.y, p, coords.w, slopes));
+        texel.assign(lookUp(frames, image, p, coords.w, slopes));
       });
     });
     const result = tint.mul(texel);
-    return finish(t.vec4(lens.expose(result.rgb), result.a.min(1)));
+    return finish(t.vec4(lens.expose(result.rgb), result.a.min(1)), result);
   })();
 
   const at = middle.xyz.add(side.xyz.mul(corner.y));
@@ -162,6 +170,14 @@ export const nodes: Shading = {
   },
 
   cards: (uniforms, textures) => cards(new Lens(uniforms), textures, (color) => color),
+
+  tints(uniforms, textures) {
+    const material = cards(new Lens(uniforms), textures, (_, tint) =>
+      t.vec4(tint.rgb.add(tint.a.oneMinus()).saturate(), 1),
+    );
+    material.setValues(MULTIPLYING);
+    return material;
+  },
 
   cardAlpha(uniforms, textures) {
     const material = cards(new Lens(uniforms), textures, (color) =>

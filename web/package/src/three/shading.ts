@@ -9,7 +9,9 @@ import {
   type MaterialParameters,
   OneFactor,
   OneMinusSrcAlphaFactor,
+  SrcColorFactor,
   Vector3,
+  ZeroFactor,
 } from 'three';
 import type { Camera, Dots, Geometry } from '../index.ts';
 
@@ -81,6 +83,7 @@ export const VERTICES_PER_ROW = 128;
 export interface Shading {
   dots(uniforms: Uniforms, dots: Dots): Material;
   cards(uniforms: Uniforms, textures: DataArrayTexture[]): Material;
+  tints(uniforms: Uniforms, textures: DataArrayTexture[]): Material; // cards that multiply
   triangles(uniforms: Uniforms): Material;
   lines(uniforms: Uniforms, vertices: DataTexture, width: Uniform<number>): Material;
 
@@ -98,6 +101,15 @@ export const PREMULTIPLIED = {
   blendDst: OneMinusSrcAlphaFactor,
   blendSrcAlpha: OneFactor,
   blendDstAlpha: OneMinusSrcAlphaFactor,
+} satisfies MaterialParameters;
+
+// These leave the target's alpha as it is.
+export const MULTIPLYING = {
+  ...PREMULTIPLIED,
+  blendSrc: ZeroFactor,
+  blendDst: SrcColorFactor,
+  blendSrcAlpha: ZeroFactor,
+  blendDstAlpha: OneFactor,
 } satisfies MaterialParameters;
 
 // Each of a dot's attributes, and the column that fills it. One that a system lacks is 1.

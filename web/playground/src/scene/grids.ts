@@ -54,7 +54,7 @@ export function offeredOperators(systems: Value[], system: number, list: Field):
   function suits({ name }: Field): boolean {
     if (!isGrid(given)) return !GRIDS_ONLY.includes(`${list.name}.${name}`);
     if (list.name !== 'draw') return GRID_OPERATORS.test(name);
-    return name === 'volume' ? !isFlat : !['lines', 'surface', 'ribbons'].includes(name);
+    return name === 'volume' ? !isFlat : !['lines', 'surface', 'ribbons', 'plexus'].includes(name);
   }
 
   return takesKey(given, list.name)

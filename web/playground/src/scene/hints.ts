@@ -43,6 +43,7 @@ export const HINTS: Record<string, Partial<Field> | undefined> = {
   sprites: { help: 'Draws a billboard at each particle.' },
   streaks: { help: "Draws a sprite stretched along each particle's velocity." },
   ribbons: { help: 'Draws strips that join the particles.' },
+  plexus: { help: 'Draws lines between neighbours.' },
   volume: { help: 'Draws lit sprites that shadow one another, as smoke does.' },
   meshes: { help: 'Draws a lit, opaque mesh at each particle.' },
   lines: { help: "Draws a rope's links, or a cloth's." },
