@@ -62,8 +62,8 @@ static schedule plan_frames(const run_options *options, const mote_effect_info *
         (long long)fmin(fmax(ceil(steps / steps_per_frame - STEP_TOLERANCE), 1), MAX_FRAMES);
     plan.every = options->every;
 
-    // A checkpoint may be resumed at any frame rate.
-    plan.interpolates = options->checkpoint ||
+    // A checkpoint may be resumed at any frame rate, and trails are painted between frames.
+    plan.interpolates = options->checkpoint || scene->trail_seconds > 0 ||
                         (options->outputs.count > 0 && steps_per_frame != round(steps_per_frame));
     return plan;
 }
