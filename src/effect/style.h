@@ -84,6 +84,14 @@ typedef struct flipbook {
     bool shuffled; // each point starts at a frame of its own
 } flipbook;
 
+// How a solid takes the light.
+typedef struct material_style {
+    float roughness, metal;
+    float emission;     // multiplies its colour
+    float translucency; // the share of the light on its back that comes through
+    bool is_holdout;    // it hides what is behind it, and leaves the background
+} material_style;
+
 // An entry of `draw` that draws each point.
 typedef struct point_style {
     style_kind kind;
@@ -121,6 +129,7 @@ typedef struct point_style {
 
     model_shape model;
     mesh_geometry model_file;
+    material_style material;
     float gain; // multiplies the colour, but not its alpha
     style_values values;
 } point_style;
@@ -145,6 +154,7 @@ typedef struct link_style {
     bool has_color;
     float width; // in metres; 0 leaves it to the renderer
     float color[4];
+    material_style material;
     style_values values;
 } link_style;
 
@@ -199,13 +209,36 @@ typedef struct camera_style {
     style_values values;
 } camera_style;
 
+#define MAX_LIGHTS 6
+#define MAX_SHADOWS 3 // only the first lights cast them
+
+typedef enum light_kind {
+    LIGHT_DIRECTIONAL,
+    LIGHT_POINT,
+    LIGHT_SPOT,
+} light_kind;
+
+// It has no padding, since it is archived as it is.
 typedef struct light_style {
-    bool has_direction;
-    float from[3];
+    light_kind kind;
+    int is_automatic; // the renderer chooses its direction
+    int casts_shadows;
+    float place[3]; // its position, or the direction toward it
+    float target[3];
     float color[4];
-    float ambient[4];
-    style_values values;
+    float intensity;
+    float size;     // across, in metres or in degrees
+    float angle;    // across a spot's cone, in degrees
+    float softness; // the share of that in which it fades
 } light_style;
+
+typedef struct ground_style {
+    bool is_shown;
+    float height; // along the camera's `up`
+    float color[4];
+    float roughness, reflection;
+    float radius; // at which it has faded by a third; 0 leaves it to the renderer
+} ground_style;
 
 // In the order of `tonemap`'s names. render/gpu/shaders/tone.glsl repeats these.
 typedef enum tone_curve {
@@ -218,7 +251,13 @@ typedef enum tone_curve {
 
 typedef struct scene_style {
     camera_style camera;
-    light_style light;
+    light_style lights[MAX_LIGHTS];
+    int light_count;
+    float ambient[4];
+    float occlusion;
+    sprite_image environment; // of no size for the built-in one
+    float environment_gain, environment_rotation;
+    ground_style ground;
     bool has_exposure, has_bloom;
     float exposure;
     float bloom;
@@ -233,6 +272,7 @@ typedef struct scene_style {
 
     bool shows_colliders;
     float collider_color[4];
+    material_style collider_material;
     style_values values;
 } scene_style;
 
@@ -284,6 +324,15 @@ bool mote_read_palette(struct compiler *c, const node *given, float palette[4 * 
 // Whether a `background` is an image or a gradient.
 bool mote_is_backdrop(const node *given);
 bool mote_read_backdrop(struct compiler *c, const node *map, scene_style *style);
+
+// effect/parse/light_style.c
+
+// Those keys of `render` that are about light. The style must have its background.
+bool mote_read_lighting(struct compiler *c, const node *render, scene_style *style);
+
+// As mote_read_style_values, for a material within `style`.
+bool mote_read_material(struct compiler *c, const char *owner, const node *map,
+                        material_style *material, const void *style, style_values *values);
 
 // effect/parse/scene_style.c
 

@@ -82,7 +82,8 @@ static bool prepare(mote_drawing *drawing, const mote_sim *sim, const mote_drawi
 
     copy_tone(drawing);
     drawing->opaque = mote_solids_create(&drawing->memory, sim, settings, &drawing->frame);
-    if (drawing->opaque)
+    if (drawing->opaque &&
+        mote_lighting_init(&drawing->lights, &drawing->memory, settings, drawing->opaque->is_lit))
         drawing->draw_list = mote_draw_list_create(&drawing->memory, sim->effect, settings,
                                                    drawing->opaque, desc->dots, &drawing->frame);
     drawing->capacities = NEW_ARRAY(&drawing->memory, int, sim->effect->info.system_count);
@@ -164,16 +165,18 @@ static void aim(mote_drawing *drawing, const mote_sim *sim, bool is_host_camera,
     float shutter = stroke.paint > 0 ? stroke.seconds : drawing->settings.style.shutter;
     mote_camera *camera = &drawing->frame.camera;
     mote_camera earlier = *camera;
+    mote_camera own =
+        drawing->settings.style.camera.followed >= 0 ? *camera : drawing->settings.camera;
     if (!is_host_camera) {
         anchor from = mote_find_anchor(sim);
-        *camera = mote_rig_camera(&drawing->settings, sim, from, 0);
+        own = *camera = mote_rig_camera(&drawing->settings, sim, from, 0);
         earlier = mote_rig_camera(&drawing->settings, sim, from, shutter);
     }
 
     view eye = view_of(camera);
     drawing->lens =
         (frame_camera){eye, view_of(&earlier), shutter, eye.zoom * (float)height, stroke.paint};
-    drawing->frame.light = mote_rig_light(&drawing->settings.style.light, &eye, camera->up);
+    drawing->frame.light = mote_aim_lighting(&drawing->lights, &drawing->settings, camera, &own);
 }
 
 bool mote_aim_drawing(mote_drawing *drawing, const mote_sim *sim, const mote_camera *camera,
@@ -208,7 +211,7 @@ static bool update_solids(mote_drawing *drawing, const mote_sim *sim) {
     faces->count = 0;
     for (int i = 0; i < frame->solid_count; i++) {
         mote_update_solid(drawing->opaque, i, sim, &drawing->lens.eye, frame->camera.target);
-        mote_split_off_faces(faces, drawing->opaque, i, sim, &drawing->lens, &frame->light);
+        mote_split_off_faces(faces, drawing->opaque, i, sim, &drawing->lens, &drawing->lights);
 
         const solid_source *from = &drawing->opaque->sources.items[i];
         if (backs_colors(from) && !keeps_backing(drawing, from, sim)) {

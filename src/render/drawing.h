@@ -4,6 +4,7 @@
 #include "mote/render.h"
 #include "render/geometry/draw_list.h"
 #include "render/geometry/solids.h"
+#include "render/lighting/lighting.h"
 
 // The time over which points paint their trails, and `paint` as in frame_camera.
 typedef struct trail_stroke {
@@ -16,6 +17,7 @@ struct mote_drawing {
     render_settings settings;
     draw_list *draw_list;
     solids *opaque;
+    lighting lights;
     mote_geometry frame;
     bool has_liquid;
     frame_camera lens;   // that `frame` was built for
@@ -28,11 +30,16 @@ struct mote_drawing {
     bool is_short; // of the room that `capacities` asks for
 };
 
+static inline bool has_surfaces(const mote_drawing *drawing) {
+    return drawing->frame.solid_count > 0 || drawing->settings.style.ground.is_shown ||
+           drawing->has_liquid;
+}
+
 // Whether the picture is transparent and may hold something that hides the background. The light of
 // that matter is then kept apart, so that its colour does not depend on its opacity.
 static inline bool separates_matter(const mote_drawing *drawing) {
     return drawing->settings.tone.is_transparent &&
-           (drawing->draw_list->is_sorted || drawing->frame.solid_count > 0 || drawing->has_liquid);
+           (drawing->draw_list->is_sorted || has_surfaces(drawing));
 }
 
 // Says whether the next frame goes through the scene's tone curve. Grids' images undo only `film`.

@@ -86,7 +86,6 @@ static void update_grid(render_layer *layer, const mote_sim *sim, double time) {
 void mote_update_render_settings(render_settings *settings, const mote_sim *sim, double time) {
     scene_style *style = &settings->style;
     mote_apply_style_values(&style->values, sim, time, 0, style);
-    mote_apply_style_values(&style->light.values, sim, time, 0, &style->light);
     settings->tone.exposure = style->exposure;
     settings->tone.bloom = style->bloom;
     settings->tone.curve = style->curve;

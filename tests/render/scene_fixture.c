@@ -26,8 +26,7 @@ void scene_fixture_open(scene_fixture *fixture, const char *text, const char *pa
     require(mote_compositor_reserve(fixture->compositor, fixture->drawing->draw_list->capacity) &&
             mote_mesh_pass_reserve(fixture->opaque));
     require(mote_reserve_scratch(framebuffer->context, mote_compositor_scratch_size(framebuffer)));
-    require(mote_reserve_scratch(framebuffer->context,
-                                 mote_mesh_pass_scratch_size(fixture->opaque, framebuffer)));
+    require(mote_mesh_pass_fit(fixture->opaque, framebuffer));
     scene_fixture_seek(fixture, 0);
 }
 

@@ -48,7 +48,8 @@ static double light_of_cloth(const char *keys) {
 }
 
 TEST(a_translucent_shape_has_its_alpha_of_the_opaque_ones_light) {
-    const char *const meshes[] = {"size: 6, shape: sphere", "size: 4, facing: random"};
+    const char *const meshes[] = {"size: 6, shape: cylinder, roughness: 1",
+                                  "size: 4, facing: random"};
     for (int i = 0; i < COUNT_OF(meshes); i++)
         assert_near(light_of_mesh(meshes[i], 0.25f) / light_of_mesh(meshes[i], 1), 0.25, 0.004);
     assert_near(light_of_cloth("color: [1, 1, 1, 0.25]") / light_of_cloth("color: [1, 1, 1, 1]"),
@@ -76,7 +77,7 @@ TEST(meshes_and_sprites_blend_in_order_of_depth) {
             "point: {name: c, count: 1, position: [0, 0, -1], color: [0, 1, 0, 0.5]},"
             "point: {name: hidden, count: 1, position: [0, 0, -7], color: [9, 9, 9, 0.5]},"
             "point: {name: clear, count: 1, position: [0, 0, 6], color: [9, 9, 9, 0]}",
-            "size: 2"),
+            "size: 2, roughness: 1"),
         NULL);
     assert_int_equal(fixture.frame->solids[0].instance_count, 1);
     assert_near(scene_fixture_light(&fixture, 2, 5, 0), 0.5 + 0.125, 1e-3);

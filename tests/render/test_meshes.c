@@ -33,7 +33,7 @@ TEST(built_in_shapes_have_their_outlines) {
     } cases[] = {
         {"size: 4", 1600},
         {"size: 4, shape: cylinder, facing: [0, 0, 1]", 8 * 400 * sin(PI / 8)},
-        {"size: 4, shape: sphere, facing: [0, 0, -1]", 8 * 400 * sin(PI / 8)},
+        {"size: 4, shape: sphere", 400 * PI},
         {"size: 4, shape: cone", 400 * cos(PI / 12)},
         {"size: 4, facing: [0, 1, 1]", 1600 * sqrt(2)},
     };
@@ -80,19 +80,17 @@ TEST(a_local_system_turns_with_its_sim) {
     scene_fixture_close(&fixture);
 }
 
-TEST(a_face_is_lit_by_the_formula) {
+TEST(a_matte_face_is_lit_by_the_cosine) {
     scene_fixture fixture;
     scene_fixture_open(
         &fixture,
         scene_text(FRONT
                    "}\n" UNEXPOSED
                    ", light: {from: [3, 0, 4], color: [2, 1, 0], ambient: [0, 0.1, 0.5]}}\n" MESHES,
-                   "count: 2, color: [0.5, 0.5, 0.5]", "size: 4"),
+                   "count: 2, color: [0.5, 0.5, 0.5]", "size: 4, roughness: 1"),
         NULL);
-    double direct = 0.8 * (0.3 + 0.7 * 0.8);
-    double sheen = pow(1.8 / hypot(0.6, 1.8), 32) * (0.03 + 0.44 * 0.5);
-    assert_near(scene_fixture_light(&fixture, 3, 7, 0), 2 * (0.5 * direct + sheen), 1e-5);
-    assert_near(scene_fixture_light(&fixture, 3, 7, 1), 0.5 * direct + sheen + 0.05, 1e-5);
+    assert_near(scene_fixture_light(&fixture, 3, 7, 0), 2 * 0.5 * 0.8, 1e-5);
+    assert_near(scene_fixture_light(&fixture, 3, 7, 1), 0.5 * 0.8 + 0.05, 1e-5);
     assert_near(scene_fixture_light(&fixture, 3, 7, 2), 0.25, 1e-5);
     scene_fixture_close(&fixture);
 }
@@ -128,11 +126,12 @@ TEST(instances_are_whole_in_perspective_and_near_ones_hide_far_ones) {
     scene_fixture_open(
         &fixture,
         scene_text("camera: {position: [0, 0, 0], target: [0, 0, -1], fov: 90}\n" UNEXPOSED
-                   ", light: {from: [0, 0, 1], color: [0, 0, 0], ambient: [1, 1, 1]}}\n" MESHES,
+                   ", light: {from: [0, 0, 1], color: [0, 0, 0], ambient: [1, 1, 1]}, occlusion: "
+                   "0}\n" MESHES,
                    "count: 4, position: \"vec3(0.0, id == 3u ? -2.0 : 0.0, id == 3u ? -0.9 : id == "
                    "1u ? -3.0 : -6.0)\","
                    "color: \"vec4(float(id), 0.0, 0.0, 1.0)\"",
-                   "size: 2"),
+                   "size: 2, roughness: 1"),
         NULL);
     assert_near(scene_fixture_light(&fixture, 0, 0, 0), 1, 1e-5);
     assert_near(scene_fixture_light(&fixture, 24, 24, 3), 1, 0);
@@ -246,7 +245,7 @@ int main(void) {
         cmocka_unit_test(built_in_shapes_have_their_outlines),
         cmocka_unit_test(a_mesh_points_along_a_vector_or_a_quaternion),
         cmocka_unit_test(a_local_system_turns_with_its_sim),
-        cmocka_unit_test(a_face_is_lit_by_the_formula),
+        cmocka_unit_test(a_matte_face_is_lit_by_the_cosine),
         cmocka_unit_test(a_files_mesh_is_centred_scaled_and_creased),
         cmocka_unit_test(instances_are_whole_in_perspective_and_near_ones_hide_far_ones),
         cmocka_unit_test(colliders_show_on_request_and_move),

@@ -111,7 +111,7 @@ TEST(what_is_nearer_hides_what_is_further) {
         "      - cloth: {position: [-4, 4, -1], across: [8, 0, 2], down: [0, -8, 0], color: "
         "\"#ff0000\"}\n"
         "      - rope: {from: [-4, 0, 0], to: [4, 0, 0], color: \"#00ff00\"}\n"
-        "    draw: [surface, lines: {width: 0.4, cloth: false}]\n"
+        "    draw: [surface: {roughness: 1}, lines: {width: 0.4, cloth: false}]\n"
         "  - name: dots\n"
         "    emit: [point: {count: 2, position: \"vec3(6.0 * float(id) - 3.0, 2.0, 0.0)\"}]\n"
         "    draw: [sprites: {size: 0.5, color: \"#0000ff\"}]\n",
@@ -130,7 +130,7 @@ TEST(what_passes_the_camera_is_cut_off_there) {
               "      - cloth: {columns: 2, rows: 2, position: [-9, 0, -5], across: [18, 0, 0], "
               "down: [0, 0, 9], color: \"#0000ff\"}\n"
               "      - rope: {count: 2, from: [0, 2, -5], to: [0, 2, 5], color: \"#ff0000\"}\n"
-              "    draw: [surface, lines: {width: 0.1, cloth: false}]\n",
+              "    draw: [surface, lines: {width: 0.1, cloth: false, roughness: 1}]\n",
         NULL, 0);
     assert_int_equal(covered(actual, 2), 40 * SIDE);
     assert_between(actual->pixels[0][50][0], 100, 255);

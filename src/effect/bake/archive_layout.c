@@ -133,7 +133,8 @@
     F(frames, INSIDE, flipbook) F(seconds, NUMBER) F(taper, NUMBER) \
     F(tile, NUMBER) F(radius, NUMBER) F(lines, NUMBER) F(head, NUMBER) \
     F(shadow, NUMBER) F(clarity, NUMBER) F(ripples, NUMBER) F(foam, NUMBER) \
-    F(model, NUMBER) F(model_file, INSIDE, mesh_geometry) F(gain, NUMBER) \
+    F(model, NUMBER) F(model_file, INSIDE, mesh_geometry) \
+    F(material, INSIDE, material_style) F(gain, NUMBER) \
     F(values, LIST, style_value)
 #define FACING(F) F(kind, NUMBER) F(direction, ARRAY) F(column, TEXT)
 #define FLIPBOOK(F) F(columns, NUMBER) F(rows, NUMBER) F(fps, NUMBER) F(shuffled, NUMBER)
@@ -149,18 +150,21 @@
     F(uvs, SPANS, 3 * it->parts.triangle_count)
 #define LINK_STYLE(F) \
     F(where, LOCATION) F(is_surface, NUMBER) F(has_edges, NUMBER) F(has_color, NUMBER) \
-    F(width, NUMBER) F(color, ARRAY) F(values, LIST, style_value)
+    F(width, NUMBER) F(color, ARRAY) F(material, INSIDE, material_style) F(values, LIST, style_value)
 #define GRID_STYLE(F) \
     F(is_volume, NUMBER) F(position, NUMBER) F(attribute, TEXT) F(components, NUMBER) \
     F(shows_colors, NUMBER) F(color, ARRAY) F(has_range, NUMBER) F(range, ARRAY) F(palette, ARRAY) \
     F(axis, NUMBER) F(slice, NUMBER) F(emission, TEXT) F(extinction, NUMBER) F(glow, NUMBER) \
     F(shadow, NUMBER) F(fade, NUMBER) F(values, LIST, style_value)
 #define SCENE_STYLE(F) \
-    F(camera, INSIDE, camera_style) F(light, INSIDE, light_style) F(has_exposure, NUMBER) \
+    F(camera, INSIDE, camera_style) F(lights, ARRAY) F(light_count, NUMBER) F(ambient, ARRAY) \
+    F(occlusion, NUMBER) F(environment, INSIDE, sprite_image) F(environment_gain, NUMBER) \
+    F(environment_rotation, NUMBER) F(ground, INSIDE, ground_style) F(has_exposure, NUMBER) \
     F(has_bloom, NUMBER) F(exposure, NUMBER) F(bloom, NUMBER) F(curve, NUMBER) \
     F(background, ARRAY) F(shutter, NUMBER) \
     F(trails, NUMBER) F(backdrop, INSIDE, sprite_image) \
-    F(shows_colliders, NUMBER) F(collider_color, ARRAY) F(values, LIST, style_value)
+    F(shows_colliders, NUMBER) F(collider_color, ARRAY) \
+    F(collider_material, INSIDE, material_style) F(values, LIST, style_value)
 #define CAMERA(F) \
     F(has_position, NUMBER) F(has_target, NUMBER) F(position, ARRAY) F(target, ARRAY) \
     F(fov, NUMBER) F(height, NUMBER) F(focus, NUMBER) F(aperture, NUMBER) \
@@ -170,8 +174,12 @@
     F(offset, NUMBER) F(size, NUMBER) F(min, NUMBER) F(max, NUMBER) F(program, PROGRAM) \
     F(input, NUMBER) F(cuts, LIST, value_cut)
 #define CUT(F) F(start, NUMBER) F(end, NUMBER) F(period, NUMBER)
-#define LIGHT(F) F(has_direction, NUMBER) F(from, ARRAY) F(color, ARRAY) F(ambient, ARRAY) \
-    F(values, LIST, style_value)
+#define GROUND(F) \
+    F(is_shown, NUMBER) F(height, NUMBER) F(color, ARRAY) F(roughness, NUMBER) \
+    F(reflection, NUMBER) F(radius, NUMBER)
+#define MATERIAL(F) \
+    F(roughness, NUMBER) F(metal, NUMBER) F(emission, NUMBER) F(translucency, NUMBER) \
+    F(is_holdout, NUMBER)
 
 #define STRUCTS(S) \
     S(mote_effect, EFFECT) S(mote_effect_info, EFFECT_INFO) S(live_parameter, PARAMETER) \
@@ -186,7 +194,8 @@
     S(facing_style, FACING) S(flipbook, FLIPBOOK) S(sprite_image, SPRITE_IMAGE) S(mesh, MESH) \
     S(mesh_geometry, MESH_GEOMETRY) S(link_style, LINK_STYLE) S(scene_style, SCENE_STYLE) \
     S(camera_style, CAMERA) S(style_value, STYLE_VALUE) S(value_cut, CUT) \
-    S(sound_band, SOUND_BAND) S(light_style, LIGHT) S(grid_style, GRID_STYLE) \
+    S(sound_band, SOUND_BAND) S(ground_style, GROUND) S(material_style, MATERIAL) \
+    S(grid_style, GRID_STYLE) \
     S(replaceable, REPLACEABLE) S(shifted_input, SHIFTED_INPUT) S(blended_column, BLENDED) \
     S(system_identity, IDENTITY) S(named_column, NAMED_COLUMN) \
     S(scatter_target, SCATTER_TARGET) S(system_colliders, SYSTEM_COLLIDERS)

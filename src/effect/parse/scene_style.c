@@ -6,14 +6,14 @@
 // After this many times its `trails`, a trail has faded to a few millionths.
 #define TRAIL_MEMORY 4
 
-// Linear. A warm light and a cool sky, over a background of #04050a.
+// Linear. The background is #04050a.
 static const scene_style default_style = {
     .camera = {.position = {0, 0, 10}, .up = {0, 1, 0}, .followed = -1},
-    .light = {.color = {1.75f, 1.6f, 1.4f, 1}, .ambient = {0.14f, 0.18f, 0.28f, 1}},
     .exposure = 1,
     .bloom = 0.3f,
     .background = {0.001214108f, 0.001517635f, 0.003035270f, 1},
     .collider_color = {0.09f, 0.095f, 0.11f, 1},
+    .collider_material = {.roughness = 0.55f},
 };
 
 static const style_key camera_values[] = {
@@ -24,12 +24,6 @@ static const style_key camera_values[] = {
     {"height", offsetof(camera_style, height), STYLE_NUMBER, FLT_MIN, FLT_MAX},
     {"focus", offsetof(camera_style, focus), STYLE_NUMBER, FLT_MIN, FLT_MAX},
     {"aperture", offsetof(camera_style, aperture), STYLE_NUMBER, 0, 1e6},
-    {0}};
-
-static const style_key light_values[] = {
-    {"from", offsetof(light_style, from), .type = STYLE_DIRECTION},
-    {"color", offsetof(light_style, color), .type = STYLE_OPAQUE_COLOR},
-    {"ambient", offsetof(light_style, ambient), .type = STYLE_OPAQUE_COLOR},
     {0}};
 
 static const style_key render_values[] = {
@@ -92,14 +86,6 @@ static bool read_camera(compiler *c, const node *map, camera_style *camera) {
     return check_camera(map, camera, c->error);
 }
 
-static bool read_light(compiler *c, const node *map, light_style *light) {
-    static const char *const keys[] = {"from", "color", "ambient", NULL};
-
-    light->has_direction = mote_node_get(map, "from");
-    return mote_node_check_keys(map, keys, "the light", c->error) &&
-           mote_read_style_values(c, "render.light", map, light_values, light, &light->values);
-}
-
 static bool read_background(compiler *c, const node *map, scene_style *style) {
     const node *given = mote_node_get(map, "background");
     if (mote_is_backdrop(given))
@@ -111,14 +97,22 @@ static bool read_background(compiler *c, const node *map, scene_style *style) {
     return true;
 }
 
-static bool read_colliders(const node *given, scene_style *style, mote_error *error) {
+static bool read_colliders(compiler *c, const node *given, scene_style *style) {
+    static const char *const keys[] = {"color", "roughness", "metal", "emission", NULL};
+
+    mote_error *error = c->error;
     if (!given || (given->kind == NODE_SCALAR && !mote_node_is_color(given)))
         return mote_node_bool(given, "colliders", &style->shows_colliders, error);
 
+    const node *map = given->kind == NODE_MAP ? given : NULL;
+    const node *color = map ? mote_node_get(map, "color") : given;
     style->shows_colliders = true;
-    return mote_node_color(given, style->collider_color, error) &&
-           (style->collider_color[3] == 1 ||
-            FAIL_AT(error, given->where, "this colour must be opaque"));
+    return mote_node_check_keys(map, keys, "colliders", error) &&
+           mote_read_material(c, "render.colliders", map, &style->collider_material, style,
+                              &style->values) &&
+           (!color || (mote_node_color(color, style->collider_color, error) &&
+                       (style->collider_color[3] == 1 ||
+                        FAIL_AT(error, color->where, "this colour must be opaque"))));
 }
 
 static bool read_render_values(compiler *c, const node *map, scene_style *style) {
@@ -152,7 +146,7 @@ static bool read_tone_curve(const node *given, scene_style *style, mote_error *e
 
 bool mote_read_scene_style(compiler *c, const node *scene) {
     static const char *const keys[] = {"exposure",  "bloom",   "background", "light", "motion_blur",
-                                       "colliders", "tonemap", "trails",     NULL};
+                                       "colliders", "tonemap", "trails", "lights", "environment", "occlusion", "ground", NULL};
 
     mote_error *error = c->error;
     const node *map = mote_node_get(scene, "render");
@@ -164,7 +158,6 @@ bool mote_read_scene_style(compiler *c, const node *scene) {
     return read_camera(c, mote_node_get(scene, "camera"), &style->camera) &&
            mote_node_check_keys(map, keys, "render", error) && read_render_values(c, map, style) &&
            read_tone_curve(mote_node_get(map, "tonemap"), style, error) &&
-           read_background(c, map, style) &&
-           read_light(c, mote_node_get(map, "light"), &style->light) &&
-           read_colliders(mote_node_get(map, "colliders"), style, error);
+           read_background(c, map, style) && mote_read_lighting(c, map, style) &&
+           read_colliders(c, mote_node_get(map, "colliders"), style);
 }

@@ -30,7 +30,7 @@ static const char *const kind_keys[][20] = {
                       "near_fade"},
     [STYLE_VOLUME] = {"size", "color", "gain", "shape", "texture", "frames", "fps", "shuffle",
                       "shadow", "softness", "near_fade"},
-    [STYLE_MESHES] = {"size", "color", "gain", "shape", "file", "facing", "scale", "pivot"},
+    [STYLE_MESHES] = {"size", "color", "gain", "shape", "file", "facing", "scale", "pivot", "roughness", "metal", "emission"},
     [STYLE_LIQUID] = {"size", "color", "clarity", "ripples", "foam"},
 };
 
@@ -295,6 +295,7 @@ static point_style default_style(const system_plan *plan, style_kind kind) {
                          .ripples = 1,
                          .foam = 1,
                          .shadow = 1,
+                         .material = {.roughness = 0.35f},
                          .gain = 1};
 }
 
@@ -309,6 +310,7 @@ static bool read_points(system_plan *plan, style_kind kind, const node *name, co
 
     return mote_node_check_keys(map, kind_keys[kind], kind_names[kind], error) &&
            mote_read_style_values(c, owner, map, point_values, &style, &style.values) &&
+mote_read_material(c, owner, map, &style.material, &style, &style.values) &&
            (kind != STYLE_SPRITES || read_sprite_axes(plan, owner, map, &style)) &&
            (kind != STYLE_PLEXUS || read_plexus(name, map, &style, error)) &&
            mote_node_float(mote_node_get(map, "gain"), 0, FLT_MAX, &style.gain, error) &&
@@ -321,18 +323,25 @@ static bool read_points(system_plan *plan, style_kind kind, const node *name, co
 }
 
 static bool read_links(system_plan *plan, bool is_surface, const node *name, const node *map) {
-    static const char *const line_keys[] = {"color", "width", "cloth", NULL};
-    static const char *const surface_keys[] = {"color", NULL};
+    static const char *const line_keys[] = {"color", "width",    "cloth", "roughness",
+                                            "metal", "emission", NULL};
+    static const char *const surface_keys[] = {"color", "roughness", "metal", "emission", NULL};
 
     mote_error *error = plan->compiler->error;
     const node *color = mote_node_get(map, "color");
-    link_style style = {name->where, is_surface, .has_edges = true, .has_color = color,
-                        .color = {1, 1, 1, 1}};
+    link_style style = {name->where,
+                        is_surface,
+                        .has_edges = true,
+                        .has_color = color,
+                        .color = {1, 1, 1, 1},
+                        .material = {.roughness = 0.5f, .translucency = is_surface ? 0.2f : 0}};
     if (!mote_node_check_keys(map, is_surface ? surface_keys : line_keys,
                               is_surface ? "a surface" : "lines", error) ||
         !mote_node_bool(mote_node_get(map, "cloth"), "cloth", &style.has_edges, error) ||
         !mote_read_style_values(plan->compiler, mote_layer_path(plan, name), map, link_values,
-                                &style, &style.values))
+                                &style, &style.values) ||
+        !mote_read_material(plan->compiler, mote_layer_path(plan, name), map, &style.material,
+                            &style, &style.values))
         return false;
 
     return PUSH(plan->compiler->memory, plan->system->links.styles, style);

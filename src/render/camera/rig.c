@@ -129,16 +129,3 @@ bool mote_read_camera(mote_camera *ours, const mote_camera *theirs, mote_error *
     *ours = resolved;
     return true;
 }
-
-static mote_vec3 from_view(const view *eye, float right, float up, float away) {
-    mote_vec3 aside = mote_vec3_add_scaled(mote_vec3_scale(eye->right, right), eye->up, up);
-    return mote_vec3_normalize(mote_vec3_add_scaled(aside, eye->forward, away));
-}
-
-mote_light mote_rig_light(const light_style *style, const view *eye, mote_vec3 up) {
-    mote_light light = {.color = vec3_of(style->color), .ambient = vec3_of(style->ambient)};
-    light.from = style->has_direction ? mote_vec3_normalize(vec3_of(style->from))
-                                      : from_view(eye, -0.72f, 0.48f, -0.5f);
-    light.sky = style->has_direction ? mote_vec3_normalize(up) : from_view(eye, 0.7f, 0.7f, -0.14f);
-    return light;
-}

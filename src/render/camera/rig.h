@@ -26,6 +26,3 @@ mote_camera mote_rig_camera(const render_settings *settings, const mote_sim *sim
 // Validates and copies a host's camera, whose struct may be from an earlier release.
 MOTE_PRIVATE_API bool mote_read_camera(mote_camera *ours, const mote_camera *theirs,
                                        mote_error *error);
-
-// The scene's light. With no direction given, it comes from the camera's upper left.
-mote_light mote_rig_light(const light_style *style, const view *eye, mote_vec3 up);

@@ -49,6 +49,11 @@ static inline mote_vec3 view_point(const view *eye, mote_vec3 point) {
     return view_vector(eye, mote_vec3_sub(point, eye->position));
 }
 
+static inline mote_vec3 direction_to_eye(const view *eye, mote_vec3 from) {
+    return eye->perspective ? mote_vec3_normalize(mote_vec3_sub(eye->position, from))
+                            : mote_vec3_negate(eye->forward);
+}
+
 // The radius of the disc that the lens makes of a point, in metres at the point's depth.
 static inline float view_blur_at(const view *eye, float depth) {
     return eye->lens_radius > 0 ? eye->lens_radius * fabsf(depth / eye->focus - 1) : 0;

@@ -6,7 +6,6 @@
 
 #include "render/camera/blur.h"
 #include "render/geometry/card_layer.h"
-#include "render/geometry/lighting.h"
 
 // Corners whose brightness differs by less than this share can have one colour.
 #define UNSEEN_STEP 0.02f
@@ -20,7 +19,8 @@ typedef struct corner {
 typedef struct piece {
     face_list *faces;
     const frame_camera *lens;
-    const mote_light *light;
+    const lighting *lights;
+    const material_style *material;
     const mote_solid *solid;
     const mote_instance *instance;
     mote_mat3 rotation;
@@ -134,9 +134,10 @@ static void add_lit_triangle(const piece *part, const uint32_t indices[3]) {
     for (int k = 0; k < 3; k++) {
         const mote_vertex *vertex = &part->solid->vertices[indices[k]];
         mote_vec3 normal = mote_mat3_mul_vec3(part->rotation, vertex->normal);
-        mote_vec3 lit = shade_surface(
-            part->light, mote_vec3_mul(vertex->color, part->instance->color),
-            facing < 0 ? mote_vec3_negate(normal) : normal, direction_to_eye(eye, at[k].position));
+        mote_vec3 lit = mote_shade_surface(
+            part->lights, part->material, mote_vec3_mul(vertex->color, part->instance->color),
+            at[k].position, facing < 0 ? mote_vec3_negate(normal) : normal,
+            direction_to_eye(eye, at[k].position));
         at[k].color = premultiplied(part, lit, indices[k]);
     }
     add_triangle(part, at[0], at[1], at[2]);
@@ -148,22 +149,24 @@ static void add_line(const piece *part, const uint32_t ends[2], const mote_vec3 
     const view *eye = &part->lens->eye;
     mote_vec3 middles[2] = {place(part, ends[0]), place(part, ends[1])};
     mote_vec3 along = mote_vec3_sub(middles[1], middles[0]);
-    mote_vec3 toward_light = from_view_plane(eye, mote_vec2_make(-0.5f, 0.45f));
     corner at[2][3];
 
     for (int k = 0; k < 2; k++) {
         bool is_mitred = tangents && mote_vec3_dot(tangents[ends[k]], along) > 0;
-        mote_vec3 side = mote_vec3_normalize(mote_vec3_cross(is_mitred ? tangents[ends[k]] : along,
-                                                             direction_to_eye(eye, middles[k])));
+        mote_vec3 to_eye = direction_to_eye(eye, middles[k]);
+        mote_vec3 side =
+            mote_vec3_normalize(mote_vec3_cross(is_mitred ? tangents[ends[k]] : along, to_eye));
         float pixel = lens_pixel_at(part->lens, view_point(eye, middles[k]).z);
         float radius = MAX(part->solid->line_width, pixel) / 2;
 
         for (int i = -1; i <= 1; i++) {
-            float lit = i == 0 ? 0.85f : 0.35f + (float)i * mote_vec3_dot(side, toward_light);
-            mote_vec3 color = part->solid->vertices[ends[k]].color;
-            at[k][i + 1] =
-                (corner){mote_vec3_add_scaled(middles[k], side, (float)i * radius),
-                         premultiplied(part, mote_vec3_scale(color, 0.2f + MAX(lit, 0)), ends[k])};
+            mote_vec3 normal =
+                mote_vec3_normalize(mote_vec3_add_scaled(to_eye, side, 2 * (float)i));
+            mote_vec3 lit = mote_shade_surface(part->lights, part->material,
+                                               part->solid->vertices[ends[k]].color, middles[k],
+                                               normal, to_eye);
+            at[k][i + 1] = (corner){mote_vec3_add_scaled(middles[k], side, (float)i * radius),
+                                    premultiplied(part, lit, ends[k])};
         }
     }
 
@@ -258,14 +261,15 @@ static int split_meshes(piece *part, const solid_source *from, const mote_sim *s
 }
 
 void mote_split_off_faces(face_list *faces, solids *set, int solid, const mote_sim *sim,
-                          const frame_camera *lens, const mote_light *light) {
+                          const frame_camera *lens, const lighting *lights) {
     const solid_source *from = &set->sources.items[solid];
     mote_solid *split = &set->all.items[solid];
     if (!from->has_alpha)
         return;
 
     const mesh *parts = &sim->effect->systems[from->layer.system].links.parts;
-    piece part = {faces, lens, light, split, from->instances, .alpha = from->opacity};
+    piece part = {
+        faces, lens, lights, from->material, split, from->instances, .alpha = from->opacity};
     split->instance_count = from->linked ? split_links(&part, from, parts, set->normals)
                                          : split_meshes(&part, from, sim);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "render/geometry/solids.h"
+#include "render/lighting/lighting.h"
 
 // Slots for faces. `count` goes on past `room`, to tell how many are needed.
 typedef struct face_list {
@@ -16,4 +17,4 @@ typedef struct face_list {
 
 // Follows mote_update_solid, and leaves the solid with only its opaque instances.
 void mote_split_off_faces(face_list *faces, solids *set, int solid, const mote_sim *sim,
-                          const frame_camera *lens, const mote_light *light);
+                          const frame_camera *lens, const lighting *lights);

@@ -23,6 +23,7 @@ static const mote_instance identity_instance = {
     .scale = 1, .rotation = {0, 0, 0, 1}, .color = {1, 1, 1}};
 
 static bool add_solid(arena *memory, solids *set, solid_source from, mote_solid solid) {
+    set->is_lit |= from.material != NULL;
     return PUSH(memory, set->sources, from) && PUSH(memory, set->all, solid);
 }
 
@@ -77,6 +78,7 @@ static bool add_links(arena *memory, solids *set, const particle_system *system,
         return false;
 
     *from.linked = *style;
+    from.material = &from.linked->material;
     bool has_own_color = find_column(system, "Cd.r") != NO_COLUMN;
     for (int k = 0; k < 3; k++)
         from.layer.tint[k] = style->has_color ? style->color[k]
@@ -109,7 +111,10 @@ static bool add_layer(arena *memory, solids *set, const mote_effect *effect,
 
     if (layer->style && layer->style->kind == STYLE_MESHES) {
         mote_solid solid = {0};
-        solid_source from = {.layer = *layer, .original = layer};
+        solid_source from = {.layer = *layer,
+                             .original = layer,
+                             .material = &layer->style->material,
+                             .is_sphere = layer->style->model == MODEL_SPHERE};
         note_alpha(
             set, system,
             least_alpha(&layer->style->values, offsetof(point_style, color), layer->style->color),
@@ -133,6 +138,7 @@ static bool shade_collider(arena *memory, arena *scratch, const mote_sim *sim, i
 // A solid's indices never change, so an outline that can has a vertex for each corner.
 static bool add_collider(arena *memory, solids *set, const mote_sim *sim, int index) {
     solid_source from = {.layer = {.system = sim->effect->colliders.items[index]->system},
+                         .material = &set->style->collider_material,
                          .collider = index,
                          .capacity = 1};
     mote_solid solid = {0};
@@ -152,6 +158,17 @@ static bool add_collider(arena *memory, solids *set, const mote_sim *sim, int in
     solid = (mote_solid){from.vertices, indices, .vertex_count = corners, .index_count = corners,
                          .deforms = true};
     return indices && from.vertices && add_solid(memory, set, from, solid);
+}
+
+// With a ground, a plane that lies on it is not drawn.
+static bool lies_on_ground(const solids *set, const solid_source *from, const mote_sim *sim) {
+    const mote_instance *placed = from->instances;
+    mote_vec3 up = mote_vec3_normalize(vec3_of(set->style->camera.up));
+    mote_vec3 normal = mote_quat_rotate(placed->rotation, mote_vec3_make(0, 1, 0));
+    return set->style->ground.is_shown &&
+           sim->effect->colliders.items[from->collider]->shape.kind == SHAPE_PLANE &&
+           mote_vec3_dot(normal, up) > 0.99999f &&
+           fabsf(mote_vec3_dot(placed->position, up) - set->style->ground.height) < 1e-3f;
 }
 
 static bool add_all(arena *memory, solids *set, const mote_sim *sim,
@@ -181,6 +198,7 @@ solids *mote_solids_create(arena *memory, const mote_sim *sim, const render_sett
     if (!set)
         return NULL;
 
+    set->style = &settings->style;
     set->context = set->reshaping.context = memory->context;
     if (!add_all(memory, set, sim, settings))
         return NULL;
@@ -346,6 +364,7 @@ void mote_update_solid(solids *set, int solid, const mote_sim *sim, const view *
         place_backing(from, sim);
     } else if (!from->layer.style) {
         pose_collider(from, sim);
+        updated->instance_count = !lies_on_ground(set, from, sim);
     } else {
         instance_job job = {mote_layer_points(&from->layer, sim), mote_vec3_negate(eye->forward),
                             from->instances};

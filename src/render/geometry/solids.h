@@ -6,8 +6,10 @@
 // Where a solid comes from: a layer's meshes, its links, its image's backing, or else a collider.
 typedef struct solid_source {
     render_layer layer;
-    const render_layer *original; // of meshes, of which `layer` is a copy
-    link_style *linked;           // its own copy
+    const render_layer *original;   // of meshes, of which `layer` is a copy
+    link_style *linked;             // its own copy
+    const material_style *material; // NULL for a backing
+    bool is_sphere;                 // mote's renderers draw exact ones, instead of its triangles
     int collider;
     uint64_t outline_key; // of the collider, as `vertices` show it
     int capacity;
@@ -25,8 +27,10 @@ static inline bool backs_colors(const solid_source *from) {
 
 typedef struct solids {
     const mote_context *context;
+    const scene_style *style;
     LIST(solid_source) sources;
     LIST(mote_solid) all;
+    bool is_lit; // any of them is
     bool has_alpha;
     bool fades; // the scene itself may make one translucent
 

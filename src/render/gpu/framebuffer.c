@@ -74,12 +74,13 @@ static void make_atlas(gl_framebuffer *framebuffer) {
 static void make_solid_targets(gl_framebuffer *framebuffer, int samples) {
     gpu_pool *pool = &framebuffer->pool;
     int width = framebuffer->width, height = framebuffer->height;
-    framebuffer->samples =
-        mote_gpu_texture(pool, (gpu_texture){width, height, GPU_RGBA16F, .samples = samples});
     framebuffer->sample_depths =
         mote_gpu_texture(pool, (gpu_texture){width, height, GPU_DEPTH, .samples = samples});
-    for (int i = 0; i < 2; i++)
+    for (int i = 0; i < 2; i++) {
+        framebuffer->samples[i] =
+            mote_gpu_texture(pool, (gpu_texture){width, height, GPU_RGBA16F, .samples = samples});
         framebuffer->solid_depths[i] = mote_gpu_target(pool, width, height, GPU_R32F);
+    }
 }
 
 static void make_targets(gl_framebuffer *framebuffer, const mote_gl_renderer *renderer) {
@@ -91,6 +92,7 @@ static void make_targets(gl_framebuffer *framebuffer, const mote_gl_renderer *re
         framebuffer->matter = mote_gpu_target(pool, width, height, renderer->light_format);
     if (frame->solid_count > 0)
         make_solid_targets(framebuffer, MIN(MSAA_SAMPLES, renderer->limits.samples));
+    mote_make_surface_images(framebuffer, renderer);
 
     for (int i = 0; i < FRAMEBUFFER_LEVELS; i++, width = width / 2 + 2, height = height / 2 + 2)
         framebuffer->levels[i] = mote_gpu_target(pool, width, height, renderer->light_format);
@@ -217,7 +219,7 @@ static void upsample(const mote_gl_renderer *renderer, int level, gpu_blend blen
 
 // Blending is the slow part of a pass, and is left out where the first level is still empty.
 void mote_gl_flatten(const mote_gl_renderer *renderer) {
-    bool is_empty = !renderer->solids && !renderer->maps;
+    bool is_empty = !has_surfaces(renderer->drawing) && !renderer->maps;
     for (int level = FRAMEBUFFER_LEVELS - 1; level >= 0; level--)
         upsample(renderer, level, level > 0 || is_empty ? GPU_REPLACE : GPU_ADD,
                  level < FRAMEBUFFER_LEVELS - 1, renderer->framebuffer->atlas);

@@ -77,6 +77,7 @@ static bool prepare(mote_gl_renderer *renderer, const mote_sim *sim, int width, 
     mote_prepare_canvas(renderer);
     mote_prepare_solids(renderer);
     mote_prepare_liquid(renderer);
+    mote_prepare_surfaces(renderer);
     mote_prepare_map(renderer, sim);
     if (!pool->failed && is_on(renderer->gl, sim)) {
         renderer->info.reads_back = read_back_reason(renderer);
@@ -249,17 +250,16 @@ static void clear(const mote_gl_renderer *renderer, const gpu_texture *target) {
         mote_gpu_draw(renderer->gl, &(gpu_draw){.target = target, .clears = true});
 }
 
-// Fills the first level, and any `matter`, with the solids alone.
+// Fills the first level, and any `matter`, with the solids and the ground alone.
 static void start_light(mote_gl_renderer *renderer, bool is_on_device) {
     const gpu_texture *sharp = renderer->framebuffer->levels[0];
     const gpu_texture *matter = renderer->framebuffer->matter;
-    if (!renderer->solids) {
-        clear(renderer, sharp);
-        clear(renderer, matter);
+    clear(renderer, sharp);
+    clear(renderer, matter);
+    if (!has_surfaces(renderer->drawing))
         return;
-    }
 
-    mote_gl_draw_solids(renderer, matter ? matter : sharp, is_on_device);
+    mote_gl_draw_surfaces(renderer, matter ? matter : sharp, is_on_device);
     if (matter)
         mote_gl_copy_coverage(renderer);
 }

@@ -9,6 +9,7 @@
 #include "render/canvas.h"
 #include "render/framebuffer_layout.h"
 #include "render/gpu/image_pass.h"
+#include "render/lighting/surface_passes.h"
 
 // The uniforms of view.glsl, in its order.
 typedef struct view_uniforms {
@@ -38,7 +39,8 @@ typedef struct gl_framebuffer {
     struct gl_splats *splats; // if there are compute shaders too
 
     // If there are solids. Blur passes take turns with the two `solid_depths`, which are in metres.
-    gpu_texture *samples, *sample_depths, *solid_depths[2];
+    gpu_texture *samples[2], *sample_depths, *solid_depths[2];
+    gpu_texture *surfaces[SURFACE_IMAGES], *shadow_depths;
 
     struct gl_liquid_images *liquid;
 
@@ -76,10 +78,13 @@ struct mote_gl_renderer {
     gpu_stream *stream;
     gpu_shader *downsample_shader, *upsample_shader, *tone_shader, *coverage_shader;
     gpu_shader *host_depth_shaders[2]; // the second for several samples
-    gpu_shader *dot_shader, *card_shader, *triangle_shader, *line_shader, *resolve_shader;
+    gpu_shader *dot_shader, *card_shader, *triangle_shader, *line_shader, *sphere_shader;
+    gpu_shader *layer_shader, *surface_shaders[SURFACE_PASSES];
     gpu_shader *map_shader, *rescale_shader;
     gpu_texture *sheets[GPU_MAX_TEXTURES]; // the cards' textures, but for grids'
     gpu_texture *grid_texels;
+    gpu_texture *environment;
+    mote_vec4 *materials; // on their way to IMAGE_MATERIALS
     struct gl_solid *solids;
     struct gl_liquid *liquid;
     struct gl_map *maps;
@@ -214,9 +219,25 @@ void mote_gl_draw_canvas(mote_gl_renderer *renderer, bool is_on_device);
 // solids.c
 
 void mote_prepare_solids(mote_gl_renderer *renderer);
+void mote_gl_update_solids(mote_gl_renderer *renderer, bool is_on_device);
+void mote_gl_draw_shadows(const mote_gl_renderer *renderer, float seconds, const gpu_texture *maps,
+                          const gpu_texture *depths);
 
-// Adds their light and coverage to `target`, and sets `depths`.
-void mote_gl_draw_solids(mote_gl_renderer *renderer, const gpu_texture *target, bool is_on_device);
+// Fills the layers, and sets `depths` unless the view is the mirror's. `limits` may be NULL.
+void mote_gl_draw_layers(mote_gl_renderer *renderer, const solid_view *seen,
+                         const gpu_texture *limits);
+
+// surfaces.c
+
+void mote_prepare_surfaces(mote_gl_renderer *renderer);
+void mote_make_surface_images(gl_framebuffer *framebuffer, const mote_gl_renderer *renderer);
+
+// A blank one, if the drawing has no use for it.
+const gpu_texture *mote_gl_surface_image(const mote_gl_renderer *renderer, surface_image image);
+
+// Adds the light and the coverage of the solids and the ground to `target`, and sets `depths`.
+void mote_gl_draw_surfaces(mote_gl_renderer *renderer, const gpu_texture *target,
+                           bool is_on_device);
 
 // liquid.c
 

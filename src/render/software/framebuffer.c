@@ -65,6 +65,7 @@ bool mote_framebuffer_add_planes(hdr_framebuffer *framebuffer, bool with_depths,
 }
 
 void mote_framebuffer_release(hdr_framebuffer *framebuffer) {
+    mote_arena_release(&framebuffer->surface_memory);
     mote_release(framebuffer->context, framebuffer->coverage);
     mote_release(framebuffer->context, framebuffer->memory);
     *framebuffer = (hdr_framebuffer){0};

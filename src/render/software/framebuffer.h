@@ -30,6 +30,8 @@ typedef struct hdr_framebuffer {
     float *matter;
 
     planar_image backdrop; // stands in for the background's colour, if it has a size; not owned
+    planar_image *surfaces; // the mesh pass's, by surface_image; one that it lacks has no width
+    arena surface_memory;
 } hdr_framebuffer;
 
 // False if memory runs out. A zeroed framebuffer may be released.

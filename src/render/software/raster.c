@@ -1,4 +1,4 @@
-// Draws opaque triangles and round lines into a band of rows, at several samples in each pixel.
+// Finds the pixels of a band that triangles and spheres may cover, and draws round lines.
 //
 // Triangles are tested in homogeneous coordinates, so those that pass the camera need no clipping
 // (Olano and Greer, "Triangle Scan Conversion using 2D Homogeneous Coordinates", 1997).
@@ -80,58 +80,99 @@ bool mote_set_up_triangle(const sample_band *rows, const projected_point *const 
     return face->box.left <= face->box.right;
 }
 
+// Within the sphere, x - column * w changes by at most the radius times the length of its gradient.
+bool mote_set_up_sphere(const sample_band *rows, projected_point centre, float radius,
+                        sphere *ball) {
+    ball->centre = mote_vec2_make(centre.x / centre.w, centre.y / centre.w);
+    ball->depth = centre.depth;
+    ball->radius = radius;
+    ball->pixel = centre.w / rows->pixels_per_metre;
+
+    float squared = rows->pixels_per_metre * rows->pixels_per_metre;
+    mote_vec2 lean = rows->perspective ? mote_vec2_sub(ball->centre, rows->centre) : (mote_vec2){0};
+    float scale = rows->perspective ? radius / MAX(centre.w - radius, 1e-20f) : radius;
+    float across = scale * sqrtf(squared + lean.x * lean.x);
+    float down = scale * sqrtf(squared + lean.y * lean.y);
+
+    // A shadow map has samples only at its texels' centres.
+    float margin = rows->heights ? 0.5f : 0;
+    ball->box = clip(rows, ball->centre.x - across + margin, ball->centre.x + across - margin,
+                     (row_range){ball->centre.y - down + margin, ball->centre.y + down - margin});
+    return centre.depth > 0 && ball->box.left <= ball->box.right &&
+           ball->box.top <= ball->box.bottom;
+}
+
 // A line in the picture, with round ends.
 typedef struct stroke {
     projected_point ends[2];
     mote_vec3 colors[2];
     float x[2], y[2];
     float radius[2];
-    float pixels_per_metre;
 } stroke;
 
-// It is shaded as a tube with the light at the upper left, and its middle stands out in depth.
-static void stroke_pixel(const sample_band *rows, const stroke *line, int x, int y) {
+// A point on a line's tube, whose middle stands out in depth.
+typedef struct stroke_hit {
+    float depth; // infinite beside the line
+    float share; // of the way along it
+    mote_vec3 normal;
+} stroke_hit;
+
+FORCE_INLINE stroke_hit hit_stroke(const sample_band *rows, const stroke *line, float x, float y) {
     const projected_point *ends = line->ends;
-    float dx = line->x[1] - line->x[0];
-    float dy = line->y[1] - line->y[0];
-    float squared = MAX(dx * dx + dy * dy, 1e-12f);
+    float dx = line->x[1] - line->x[0], dy = line->y[1] - line->y[0];
+    float across = x - line->x[0], down = y - line->y[0];
+    float t = mote_clamp((across * dx + down * dy) / MAX(dx * dx + dy * dy, 1e-12f), 0, 1);
+    float radius = mote_lerp(line->radius[0], line->radius[1], t);
+    across = (across - t * dx) / radius;
+    down = (down - t * dy) / radius;
+    float falloff = 1 - across * across - down * down;
+    if (!(falloff > 0))
+        return (stroke_hit){.depth = INFINITY};
 
+    float share = t * ends[0].w / (t * ends[0].w + (1 - t) * ends[1].w);
+    float bulge = sqrtf(falloff) * radius * mote_lerp(ends[0].w, ends[1].w, share);
+    return (stroke_hit){mote_lerp(ends[0].depth, ends[1].depth, share) -
+                            bulge / rows->pixels_per_metre,
+                        share,
+                        {across, -down, -sqrtf(falloff)}};
+}
+
+static void store_sample(float stored[3][MSAA_SAMPLES], int sample, mote_vec3 value) {
+    stored[0][sample] = value.x;
+    stored[1][sample] = value.y;
+    stored[2][sample] = value.z;
+}
+
+static void stroke_pixel(const sample_band *rows, const stroke *line, int x, int y) {
+    pixel_samples *samples = touch(rows, x, y);
     for (int i = 0; i < MSAA_SAMPLES; i++) {
-        float across = (float)x + mote_sample_offsets[0][i] - line->x[0];
-        float down = (float)y + mote_sample_offsets[1][i] - line->y[0];
-        float t = mote_clamp((across * dx + down * dy) / squared, 0, 1);
-        float radius = mote_lerp(line->radius[0], line->radius[1], t);
-        across = (across - t * dx) / radius;
-        down = (down - t * dy) / radius;
-        float falloff = 1 - across * across - down * down;
-        if (!(falloff > 0))
+        stroke_hit hit = hit_stroke(rows, line, (float)x + mote_sample_offsets[0][i],
+                                    (float)y + mote_sample_offsets[1][i]);
+        if (!(hit.depth < samples->depth[i]))
             continue;
 
-        float share = t * ends[0].w / (t * ends[0].w + (1 - t) * ends[1].w);
-        float bulge = sqrtf(falloff) * radius * mote_lerp(ends[0].w, ends[1].w, share);
-        float depth =
-            mote_lerp(ends[0].depth, ends[1].depth, share) - bulge / line->pixels_per_metre;
-        pixel_samples *samples = touch(rows, x, y);
-        if (!(depth < samples->depth[i]))
-            continue;
-
-        float lit = 0.75f * sqrtf(falloff) - 0.5f * across - 0.45f * down;
-        mote_vec3 light = mote_vec3_scale(mote_vec3_lerp(line->colors[0], line->colors[1], share),
-                                          0.2f + MAX(lit, 0));
-        samples->depth[i] = depth;
-        samples->light[0][i] = light.x;
-        samples->light[1][i] = light.y;
-        samples->light[2][i] = light.z;
+        samples->depth[i] = hit.depth;
+        samples->solid[i] = rows->solid;
+        store_sample(samples->color, i,
+                     mote_vec3_lerp(line->colors[0], line->colors[1], hit.share));
+        store_sample(samples->normal, i, hit.normal);
     }
 }
 
+static void stroke_texel(const sample_band *rows, const stroke *line, int x, int y) {
+    float height = rows->end - hit_stroke(rows, line, (float)x, (float)y).depth;
+    float *stored = rows->heights + (ptrdiff_t)y * rows->stride + x;
+    *stored = MAX(height, *stored);
+}
+
 void mote_draw_line(const sample_band *rows, const projected_point *const ends[2],
-                    const mote_vec3 colors[2], float radius, float pixels_per_metre) {
+                    const mote_vec3 colors[2], float width) {
+    float radius = width / 2 * rows->pixels_per_metre;
     row_range range = mote_rows_of(ends, 2, radius);
     if (!overlaps_band(rows, range))
         return;
 
-    stroke line = {.pixels_per_metre = pixels_per_metre};
+    stroke line;
     for (int k = 0; k < 2; k++) {
         projected_point way = projected_sum(*ends[1 - k], *ends[k], -1);
         float cut =
@@ -154,44 +195,5 @@ void mote_draw_line(const sample_band *rows, const projected_point *const ends[2
     pixel_box box = clip(rows, MIN(from, to) - reach, MAX(from, to) + reach, range);
     for (int y = box.top; y <= box.bottom; y++)
         for (int x = box.left; x <= box.right; x++)
-            stroke_pixel(rows, &line, x, y);
-}
-
-static float sum_of(const float values[MSAA_SAMPLES]) {
-    return ((values[0] + values[4]) + (values[1] + values[5])) +
-           ((values[2] + values[6]) + (values[3] + values[7]));
-}
-
-static void resolve_row(const sample_band *rows, const hdr_framebuffer *framebuffer, int y,
-                        float weight, bool is_first) {
-    const framebuffer_level *level = &framebuffer->levels[0];
-    float *light = framebuffer_row(level, y);
-    float *coverage = plane_row(framebuffer, framebuffer->coverage, y);
-    float *depths = plane_row(framebuffer, framebuffer->depths, y);
-
-    for (int x = 0, pixel = (y - rows->top) * rows->width; x < rows->width; x++, pixel++) {
-        if (!rows->is_touched[pixel]) {
-            depths[x] = INFINITY;
-            continue;
-        }
-
-        const pixel_samples *samples = &rows->pixels[pixel];
-        float furthest = is_first ? 0 : depths[x];
-        int hits = 0;
-        for (int i = 0; i < MSAA_SAMPLES; i++) {
-            furthest = MAX(furthest, samples->depth[i]);
-            hits += samples->depth[i] < INFINITY;
-        }
-
-        depths[x] = furthest;
-        coverage[x] += (float)hits * weight / MSAA_SAMPLES;
-        for (int k = 0; k < 3; k++)
-            light[x + k * level->stride] += sum_of(samples->light[k]) * weight / MSAA_SAMPLES;
-    }
-}
-
-void mote_resolve_band(const sample_band *rows, const hdr_framebuffer *framebuffer, float weight,
-                       bool is_first) {
-    for (int y = rows->top; y <= rows->bottom; y++)
-        resolve_row(rows, framebuffer, y, weight, is_first);
+            (rows->heights ? stroke_texel : stroke_pixel)(rows, &line, x, y);
 }

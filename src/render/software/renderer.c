@@ -28,7 +28,7 @@ typedef struct render_target {
 struct mote_renderer {
     mote_drawing *drawing;
     compositor *compositor;  // NULL if there are never any cards
-    mesh_pass *opaque;       // NULL if there are no solids
+    mesh_pass *opaque;       // NULL unless the drawing has surfaces
     liquid_renderer *liquid; // NULL if there is none
     render_target *picture;
     int resizes;          // the drawing's, when the passes last made room
@@ -59,8 +59,7 @@ static bool init_target(const mote_renderer *renderer, int width, int height,
                                       separates_matter(renderer->drawing))) ||
         (renderer->compositor &&
          !mote_reserve_scratch(context, mote_compositor_scratch_size(framebuffer))) ||
-        (renderer->opaque && !mote_reserve_scratch(context, mote_mesh_pass_scratch_size(
-                                                                renderer->opaque, framebuffer))))
+        (renderer->opaque && !mote_mesh_pass_fit(renderer->opaque, framebuffer)))
         return false;
 
     picture->memory = (arena){.context = context};
@@ -108,20 +107,23 @@ static bool make_room(mote_renderer *renderer) {
     return true;
 }
 
-static bool create_passes(mote_renderer *renderer) {
+static bool create_passes(mote_renderer *renderer, mote_error *error) {
     mote_drawing *drawing = renderer->drawing;
     bool has_cards = may_have_cards(drawing->draw_list);
     float_mode saved_mode = float_mode_enter();
     if (has_cards)
         renderer->compositor = mote_compositor_create(&drawing->memory, drawing->draw_list);
-    bool has_depths = drawing->frame.solid_count > 0 || drawing->has_liquid;
+    drawing->memory.error = error;
     if (drawing->has_liquid)
         renderer->liquid = mote_liquid_create(drawing);
-    if (has_depths)
+    if (has_surfaces(drawing))
         renderer->opaque = mote_mesh_pass_create(&drawing->memory, drawing);
+    drawing->memory.error = NULL;
     float_mode_leave(saved_mode);
-    return (renderer->compositor || !has_cards) && (renderer->opaque || !has_depths) &&
-           (renderer->liquid || !drawing->has_liquid) && make_room(renderer);
+    return (renderer->opaque || !has_surfaces(drawing)) &&
+           (((renderer->compositor || !has_cards) && (renderer->liquid || !drawing->has_liquid) &&
+             make_room(renderer)) ||
+            FAIL_MEMORY(error));
 }
 
 static mote_drawing *make_drawing(const mote_sim *sim, const mote_renderer_desc *desc,
@@ -164,7 +166,7 @@ mote_renderer *mote_renderer_create(const mote_sim *sim, const mote_renderer_des
 
     renderer->drawing = drawing;
     drawing->draw_list->leaves_slots = true;
-    if ((create_passes(renderer) || FAIL_MEMORY(error)) &&
+    if (create_passes(renderer, error) &&
         mote_renderer_resize(renderer, resolved.width, resolved.height, error))
         return renderer;
 

@@ -1,4 +1,4 @@
-// A solid's lines, with round ends and shaded as tubes, as in render/software/raster.c.
+// A solid's lines, as tubes with round ends, as in render/software/raster.c.
 // Each is an instance: a strip of four corners around it.
 #include "instance.glsl"
 
@@ -41,14 +41,14 @@ void main() {
     pixel = gl_VertexID < 2 ? ends[0].xy + reach * (aside - along) : ends[1].xy + reach * (aside + along);
 
     bool shows = length(start) + length(end) < FARTHEST && max(start.z, end.z) > 0.0;
-    gl_Position = clip_position(shows ? 2.0 * pixel / framebuffer_size - 1.0 : vec2(2.0), 0.5, 1.0);
+    gl_Position = tile_position(shows ? 2.0 * pixel / framebuffer_size - 1.0 : vec2(2.0), 0.5, 1.0);
 }
 #else
 sample in vec2 pixel;
 flat in vec4 ends[2];
 flat in vec3 colors[2];
 
-out vec4 light;
+out vec4 result;
 
 void main() {
     vec2 offset = pixel - ends[0].xy;
@@ -57,7 +57,7 @@ void main() {
     float radius = mix(ends[0].z, ends[1].z, t);
     vec2 aside = (offset - t * span) / radius;
     float falloff = 1.0 - dot(aside, aside);
-    if (!(falloff > 0.0))
+    if (!(falloff > 0.0 && is_in_tile()))
         discard;
 
     float first = divisor_at(ends[0].w), second = divisor_at(ends[1].w);
@@ -65,8 +65,6 @@ void main() {
     float bulge = sqrt(falloff) * radius * mix(first, second, share) / pixels_per_metre;
     float depth = max(mix(ends[0].w, ends[1].w, share) - bulge, 1e-20);
     gl_FragDepth = clamp(window_depth(depth), 0.0, 1.0);
-
-    float lit = 0.75 * sqrt(falloff) - dot(aside, vec2(0.5, 0.45));
-    light = stored(mix(colors[0], colors[1], share) * (0.2 + max(lit, 0.0)));
+    result = stored(mix(colors[0], colors[1], share), vec3(aside.x, -aside.y, -sqrt(falloff)), depth);
 }
 #endif

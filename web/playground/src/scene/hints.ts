@@ -38,7 +38,7 @@ export const HINTS: Record<string, Partial<Field> | undefined> = {
   colliders: { ...opaque, type: 'bool', defaultValue: false },
   'light.from': { start: [-1, 1, 1] },
   'light.color': { ...opaque, defaultValue: [1.75, 1.6, 1.4], help: "The light's colour." },
-  'light.ambient': { ...opaque, defaultValue: [0.14, 0.18, 0.28], help: 'The colour of shade.' },
+  'light.ambient': { ...opaque, defaultValue: [0.2, 0.24, 0.34], help: 'The colour of shade.' },
 
   sprites: { help: 'Draws a billboard at each particle.' },
   streaks: { help: "Draws a sprite stretched along each particle's velocity." },

@@ -1,0 +1,73 @@
+// How an image pass lights a surface. It starts with light_uniforms, and with the images of the
+// haze and the environment. render/lighting/lighting.h describes those, and the definitions.
+#include "parts/light_uniforms.glsl"
+#include "parts/light_sources.glsl"
+#include "parts/reflectance.glsl"
+
+uniform sampler2D haze_table;
+uniform sampler2D environment_map;
+
+const float NO_DEPTH = 1e15;
+
+// The camera's frame is to the right, up and away.
+
+vec3 world_vector(vec3 v) {
+    return eye_right * v.x + eye_up * v.y + eye_forward * v.z;
+}
+
+float pixel_width(float depth) {
+    return (perspective > 0.0 ? depth : 1.0) / pixels_per_metre;
+}
+
+vec3 view_at(vec2 pixel, float depth) {
+    vec2 aside = (pixel - picture_centre) * vec2(1.0, -1.0) * pixel_width(depth);
+    return vec3(aside - lens_offset * (depth / focus - 1.0), depth);
+}
+
+vec3 seen_at(vec2 pixel, float depth) {
+    return eye_position + world_vector(view_at(pixel, depth));
+}
+
+vec3 direction_to_eye(vec2 pixel) {
+    return -unit(world_vector(vec3((pixel - picture_centre) * vec2(1.0, -1.0) * (perspective / pixels_per_metre), 1.0)));
+}
+
+#if HAS_ENVIRONMENT
+// See render/lighting/environment.h.
+vec3 environment_level(vec3 direction, int level) {
+    vec3 own = direction * mat3(sky_side, sky, cross(sky_side, sky));
+    own /= max(abs(own.x) + abs(own.y) + abs(own.z), 1e-6);
+    vec2 at = own.y >= 0.0 ? own.xz : (1.0 - abs(own.zx)) * (2.0 * step(0.0, own.xz) - 1.0);
+
+    int side = max(ENVIRONMENT_SIDE >> level, ENVIRONMENT_SIDE / 8);
+    at = (0.5 + 0.4999 * at) * float(side - 1) + vec2(0, 2 * (ENVIRONMENT_SIDE - (ENVIRONMENT_SIDE >> level)));
+    return environment_gain * interpolate(environment_map, at).rgb;
+}
+
+vec3 environment(vec3 direction, float roughness) {
+    float level = min(4.0 * roughness, 2.999);
+    return mix(environment_level(direction, int(level)), environment_level(direction, int(level) + 1), fract(level));
+}
+
+#define irradiance(normal) environment_level(normal, 4)
+#else
+#define environment(direction, roughness) studioRadiance(0, direction, roughness)
+#define irradiance(normal) studioIrradiance(0, normal)
+#endif
+
+// `visibility` has the share of the ambient light that solids leave it, and then that of each of
+// the first three lights.
+vec3 shade_surface(Surface surface, vec4 visibility) {
+    // What hides the sky has much the same colour, and gives some of the light back.
+    float open = visibility.x;
+    vec3 bounced = open / (1.0 - 0.7 * (1.0 - open) * min(matteColor(surface), 1.0));
+    vec3 sum = indirectLight(surface, irradiance(surface.normal) * bounced,
+                             environment(mirrorDirection(surface), surface.roughness) * open * open);
+
+    for (int i = 0; i < LIGHT_COUNT; i++) {
+        Incident light = incidentLight(0, i, surface.position);
+        light.color *= i < 3 ? visibility[min(i + 1, 3)] : 1.0;
+        sum += directLight(surface, light);
+    }
+    return sum;
+}
