@@ -79,6 +79,6 @@ const char *mixed_scene(bool is_sorted, const char *background) {
         "  - name: rope\n    emit: [rope: {count: 9, from: [-3, -2, 1], to: [3, 2, 1]}]\n"
         "    draw: [lines: {width: 0.2}]\n"
         "camera: {position: [0, 1, 8], target: [0, 0, 0]}\n"
-        "render: {exposure: 1, background: %s}\n",
+        "render: {exposure: 1, background: %s, occlusion: 0, light: {shadows: false}}\n",
         is_sorted ? "alpha" : "add", background);
 }

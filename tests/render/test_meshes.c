@@ -80,7 +80,7 @@ TEST(a_local_system_turns_with_its_sim) {
     scene_fixture_close(&fixture);
 }
 
-TEST(a_matte_face_is_lit_by_the_cosine) {
+TEST(a_matte_face_is_lit_by_the_formula) {
     scene_fixture fixture;
     scene_fixture_open(
         &fixture,
@@ -89,8 +89,9 @@ TEST(a_matte_face_is_lit_by_the_cosine) {
                    ", light: {from: [3, 0, 4], color: [2, 1, 0], ambient: [0, 0.1, 0.5]}}\n" MESHES,
                    "count: 2, color: [0.5, 0.5, 0.5]", "size: 4, roughness: 1"),
         NULL);
-    assert_near(scene_fixture_light(&fixture, 3, 7, 0), 2 * 0.5 * 0.8, 1e-5);
-    assert_near(scene_fixture_light(&fixture, 3, 7, 1), 0.5 * 0.8 + 0.05, 1e-5);
+    double direct = 0.8 * (0.6 + 0.4 * 0.8);
+    assert_near(scene_fixture_light(&fixture, 3, 7, 0), 2 * 0.5 * direct, 1e-5);
+    assert_near(scene_fixture_light(&fixture, 3, 7, 1), 0.5 * direct + 0.05, 1e-5);
     assert_near(scene_fixture_light(&fixture, 3, 7, 2), 0.25, 1e-5);
     scene_fixture_close(&fixture);
 }
@@ -245,7 +246,7 @@ int main(void) {
         cmocka_unit_test(built_in_shapes_have_their_outlines),
         cmocka_unit_test(a_mesh_points_along_a_vector_or_a_quaternion),
         cmocka_unit_test(a_local_system_turns_with_its_sim),
-        cmocka_unit_test(a_matte_face_is_lit_by_the_cosine),
+        cmocka_unit_test(a_matte_face_is_lit_by_the_formula),
         cmocka_unit_test(a_files_mesh_is_centred_scaled_and_creased),
         cmocka_unit_test(instances_are_whole_in_perspective_and_near_ones_hide_far_ones),
         cmocka_unit_test(colliders_show_on_request_and_move),

@@ -145,8 +145,9 @@ static bool read_tone_curve(const node *given, scene_style *style, mote_error *e
 }
 
 bool mote_read_scene_style(compiler *c, const node *scene) {
-    static const char *const keys[] = {"exposure",  "bloom",   "background", "light", "motion_blur",
-                                       "colliders", "tonemap", "trails", "lights", "environment", "occlusion", "ground", NULL};
+    static const char *const keys[] = {
+        "exposure", "bloom",  "background",  "light",     "motion_blur", "colliders", "tonemap",
+        "trails",   "lights", "environment", "occlusion", "ground",      NULL};
 
     mote_error *error = c->error;
     const node *map = mote_node_get(scene, "render");

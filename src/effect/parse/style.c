@@ -30,7 +30,8 @@ static const char *const kind_keys[][20] = {
                       "near_fade"},
     [STYLE_VOLUME] = {"size", "color", "gain", "shape", "texture", "frames", "fps", "shuffle",
                       "shadow", "softness", "near_fade"},
-    [STYLE_MESHES] = {"size", "color", "gain", "shape", "file", "facing", "scale", "pivot", "roughness", "metal", "emission"},
+    [STYLE_MESHES] = {"size", "color", "gain", "shape", "file", "facing", "scale", "pivot",
+                      "roughness", "metal", "emission"},
     [STYLE_LIQUID] = {"size", "color", "clarity", "ripples", "foam"},
 };
 
@@ -310,7 +311,7 @@ static bool read_points(system_plan *plan, style_kind kind, const node *name, co
 
     return mote_node_check_keys(map, kind_keys[kind], kind_names[kind], error) &&
            mote_read_style_values(c, owner, map, point_values, &style, &style.values) &&
-mote_read_material(c, owner, map, &style.material, &style, &style.values) &&
+           mote_read_material(c, owner, map, &style.material, &style, &style.values) &&
            (kind != STYLE_SPRITES || read_sprite_axes(plan, owner, map, &style)) &&
            (kind != STYLE_PLEXUS || read_plexus(name, map, &style, error)) &&
            mote_node_float(mote_node_get(map, "gain"), 0, FLT_MAX, &style.gain, error) &&

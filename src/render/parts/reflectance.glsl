@@ -38,7 +38,8 @@ SHARED vec3 fresnel(Surface surface, float cosine, float rim) {
     return mix3(head_on, grazing, away * away * away * away * away);
 }
 
-// A large light widens the highlight as roughness does.
+// A large light widens the highlight as roughness does. The matte part falls off a little sooner
+// than Lambert's, which softens the edge of the shade.
 SHARED vec3 directLight(Surface surface, Incident light) {
     float facing = dot(surface.normal, light.direction);
     float front = greater(facing, 0.0f);
@@ -49,7 +50,7 @@ SHARED vec3 directLight(Surface surface, Incident light) {
     float width = clamp(surface.roughness * surface.roughness + 0.4f * light.spread, 0.01f, 1.0f);
     float peak = width / (1.0f + aligned * aligned * (width * width - 1.0f));
     float highlight = peak * peak * 0.5f * front / mix(2.0f * front * seen, front + seen, width);
-    vec3 matte = scaled(matteColor(surface), front + surface.translucency * (front - facing));
+    vec3 matte = scaled(matteColor(surface), front * (0.6f + 0.4f * front) + surface.translucency * (front - facing));
     return multiplied(light.color, addScaled(matte, fresnel(surface, dot(halfway, surface.to_eye), 1.0f), highlight));
 }
 

@@ -48,6 +48,10 @@ vec4 smooth_visibility(ivec2 pixel, float depth, float facing) {
     for (int i = 0; i < 9; i++) {
         ivec2 at = pixel + ivec2(i % 3 - 1, i / 3 - 1);
         float share = max(1.0 - abs(fetch(near_normals, at).w - depth) * strictness, 1e-3);
+
+        // Less is known of a surface that only just reaches into a pixel.
+        float coverage = coverage_in(fetch(near_colors, at).a);
+        share *= coverage > 0.0 ? coverage * coverage : 1.0;
         sum += share * fetch(visibilities, at);
         total += share;
     }

@@ -29,7 +29,7 @@ typedef struct hdr_framebuffer {
     // light so that it can be divided by the coverage. Laid out as level 0, with no margin.
     float *matter;
 
-    planar_image backdrop; // stands in for the background's colour, if it has a size; not owned
+    planar_image backdrop;  // stands in for the background's colour, if it has a size; not owned
     planar_image *surfaces; // the mesh pass's, by surface_image; one that it lacks has no width
     arena surface_memory;
 } hdr_framebuffer;
