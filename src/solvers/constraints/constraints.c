@@ -33,31 +33,27 @@ static bool check_desc(const mote_context *context, const mote_constraints_desc 
 }
 
 // The caller's lines are not copied, as they are needed only until their constraints are listed.
-static bool build(mote_constraints *solver, mote_context *context,
-                  const mote_constraints_desc *desc) {
+static bool build(mote_constraints *solver, const mote_constraints_desc *desc) {
     arena *memory = &solver->memory;
     size_t corners = 3 * (size_t)desc->triangle_count;
     uint32_t *triangles = NEW_ARRAY(memory, uint32_t, corners);
     solver->topology =
         (mesh){desc->point_count, desc->line_count, desc->triangle_count, desc->lines, triangles};
 
-    solver->kept = NEW_ARRAY(memory, float, KEPT_COLUMNS *(size_t)desc->point_count);
-    solver->rows = NEW_ARRAY(memory, int, desc->point_count);
+    solver->kept = NEW_ARRAY(memory, float, KEPT_COLUMNS *(size_t)desc->point_count + MAX_LANES);
+    solver->rows = NEW_ARRAY(memory, int, ROUND_UP(desc->point_count, MAX_LANES));
     solver->starts = NEW_ARRAY(memory, mote_vec3, desc->point_count);
     solver->shoves = NEW_ARRAY(memory, mote_vec3, desc->point_count);
     solver->normals = NEW_ARRAY(memory, mote_vec3, desc->point_count);
-    solver->displacements =
-        NEW_ARRAY(memory, displacement, (size_t)point_pack_count(solver) * MAX_LANES);
-    solver->point_packs = NEW_ARRAY(memory, point_pack, point_pack_count(solver));
     if (!triangles || !solver->kept || !solver->rows || !solver->starts || !solver->shoves ||
-        !solver->normals || !solver->displacements || !solver->point_packs)
+        !solver->normals)
         return false;
 
     if (corners > 0)
         memcpy(triangles, desc->triangles, corners * sizeof *triangles);
     bool planned = mote_build_constraint_batches(solver);
     solver->topology.lines = NULL;
-    return planned && mote_create_contacts(solver, context) &&
+    return planned && mote_create_packs(solver) && mote_create_contacts(solver) &&
            mote_order_triangles(solver, desc->triangles, triangles) && mote_create_faces(solver);
 }
 
@@ -77,7 +73,7 @@ mote_constraints *mote_constraints_create(mote_context *context, const mote_cons
     mote_constraints *solver = NEW(&memory, mote_constraints);
     if (solver) {
         solver->memory = memory;
-        if (build(solver, context, &wanted))
+        if (build(solver, &wanted))
             return solver;
     }
 
@@ -87,11 +83,8 @@ mote_constraints *mote_constraints_create(mote_context *context, const mote_cons
 }
 
 void mote_constraints_destroy(mote_constraints *constraints) {
-    if (!constraints)
-        return;
-
-    mote_grid_destroy(constraints->contacts.grid);
-    mote_arena_release(&constraints->memory);
+    if (constraints)
+        mote_arena_release(&constraints->memory);
 }
 
 static bool check_move(const mote_constraints_move *move, mote_error *error) {
@@ -187,9 +180,14 @@ void mote_serialize_constraints(serializer *stream, mote_constraints *solver) {
     if (serializer_restores(stream))
         solver->rest = (rest_state)rest;
 
+    if (solver->is_packed && !serializer_measures(stream))
+        mote_unpack_constraints(solver);
+    if (serializer_restores(stream))
+        solver->is_packed = false;
+
     uint64_t start = stream->at;
     for (int i = 0; i < serializer_run(stream, solver->constraint_count); i++)
-        serialize_constraint(stream, &solver->constraints[i]);
+        serialize_constraint(stream, &solver->constraints[solver->stored_order[i]]);
     serializer_end_run(stream, start, solver->constraint_count);
 
     if (rest == REST_OF_POINTS)

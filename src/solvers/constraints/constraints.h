@@ -22,9 +22,6 @@
 // its squares can pucker as it bends.
 #define HINGE_CORRECTION 1.2f
 
-// Radians, roughly. A hinge that bends less at rest does so only by rounding.
-#define FLAT_HINGE 1e-3f
-
 typedef enum constraint_kind {
     CONSTRAINT_LINE,
     CONSTRAINT_EDGE,
@@ -40,14 +37,6 @@ typedef struct constraint {
     float last_length; // at the end of the previous solve
     constraint_kind kind;
 } constraint;
-
-// Constraints that share no point, and so can be solved in any order.
-typedef struct batch {
-    int first;
-    int count;
-    int arity;
-    constraint_pack *packs;
-} batch;
 
 // How much of the shape at rest is known. A snapshot of version 1 has only the links'.
 typedef enum rest_state {
@@ -69,9 +58,11 @@ typedef enum rest_state {
 struct mote_constraints {
     arena memory; // holds everything, the solver itself included
     mesh topology;
-    constraint *constraints;
+    constraint *constraints; // batch by batch
     int constraint_count;
+    int *stored_order; // the number of each constraint of a snapshot
     LIST(batch) batches;
+    bool is_packed; // the batches' packs have the constraints' state, which is newer there
     rest_state rest;
     self_collision contacts;
     face_collision faces;
@@ -79,16 +70,51 @@ struct mote_constraints {
     // For each point.
     float *kept; // KEPT_COLUMNS columns
     int *rows;
+    int *slots;
     mote_vec3 *starts; // start positions; NaN for a missing point
     mote_vec3 *shoves; // see faces.h
     mote_vec3 *normals;
-    displacement *displacements;
+
+    // For each block of slots: see sweeps.h. The last block is spare, and never moves.
+    bool is_tiled;
+    int block_count;
+    float *start_blocks;
+    float *moved_blocks;
     point_pack *point_packs;
 };
 
-// The packs have room for a spare point, which never moves.
-static inline int point_pack_count(const mote_constraints *solver) {
-    return solver->topology.point_count / MAX_LANES + 1;
+// Where a point's four floats start in the blocks, and how far apart they lie.
+static inline int offset_of(const mote_constraints *solver, uint32_t point) {
+    unsigned slot = (unsigned)solver->slots[point];
+    return (int)(solver->is_tiled ? slot / MAX_LANES * BLOCK_FLOATS + slot % MAX_LANES : 4 * slot);
+}
+
+static inline int stride_of(const mote_constraints *solver) {
+    return solver->is_tiled ? MAX_LANES : 1;
+}
+
+static inline mote_vec3 read_strided(const float *from, int stride) {
+    return mote_vec3_make(from[0], from[stride], from[2 * stride]);
+}
+
+static inline void write_strided(float *to, int stride, mote_vec3 value) {
+    to[0] = value.x;
+    to[stride] = value.y;
+    to[2 * stride] = value.z;
+}
+
+// Since the start of the solve.
+static inline mote_vec3 moved_of(const mote_constraints *solver, uint32_t point) {
+    return read_strided(solver->moved_blocks + offset_of(solver, point), stride_of(solver));
+}
+
+static inline void displace(const mote_constraints *solver, uint32_t point, mote_vec3 by) {
+    write_strided(solver->moved_blocks + offset_of(solver, point), stride_of(solver),
+                  mote_vec3_add(moved_of(solver, point), by));
+}
+
+static inline float inverse_mass_of(const mote_constraints *solver, uint32_t point) {
+    return solver->start_blocks[offset_of(solver, point) + 3 * stride_of(solver)];
 }
 
 static inline float *kept_column(const mote_constraints *solver, int column) {
@@ -103,11 +129,9 @@ static inline mote_vec3 rest_position_of(const mote_constraints *solver, uint32_
 
 // In this small step.
 static inline mote_vec3 travel_of(const mote_constraints *solver, uint32_t point) {
-    const point_pack *pack = &solver->point_packs[point / MAX_LANES];
-    uint32_t lane = point % MAX_LANES;
-    return mote_vec3_sub(
-        solver->displacements[point].moved,
-        mote_vec3_make(pack->before[0][lane], pack->before[1][lane], pack->before[2][lane]));
+    unsigned slot = (unsigned)solver->slots[point];
+    const float *before = solver->point_packs[slot / MAX_LANES].before[0] + slot % MAX_LANES;
+    return mote_vec3_sub(moved_of(solver, point), read_strided(before, MAX_LANES));
 }
 
 static inline int constraint_arity(constraint_kind kind) {
@@ -116,6 +140,15 @@ static inline int constraint_arity(constraint_kind kind) {
 
 // graph.c: lists the mesh's constraints in batches. Returns false if memory runs out.
 bool mote_build_constraint_batches(mote_constraints *solver);
+
+// packs.c
+
+// Gives the points their slots, and the batches their packs. Returns false if memory runs out.
+bool mote_create_packs(mote_constraints *solver);
+
+// These copy the constraints' state to their packs, and back.
+void mote_pack_constraints(mote_constraints *solver);
+void mote_unpack_constraints(const mote_constraints *solver);
 
 // order.c
 
@@ -156,25 +189,42 @@ static inline mote_vec3 constraint_sum(const constraint *c, int arity, const mot
 
 // contacts.c
 
-// Returns false if memory runs out. Destroy the grid even then.
-bool mote_create_contacts(mote_constraints *solver, mote_context *context);
+// Returns false if memory runs out.
+bool mote_create_contacts(mote_constraints *solver);
 
 MOTE_PRIVATE_API size_summary mote_summarise_sizes(const mote_constraints *solver);
 
-// Gives all points this thickness, or for 0, each its own. Returns the greatest.
-float mote_set_thicknesses(mote_constraints *solver, float thickness);
+// Gives all points this thickness, or for 0, each its own.
+void mote_set_thicknesses(mote_constraints *solver, float thickness);
 
 // Both come after a small step has advanced the points. A search serves that many `steps`.
-void mote_find_contacts(mote_constraints *solver, float greatest_thickness, int steps);
+void mote_find_contacts(mote_constraints *solver, bool is_first, int steps);
 void mote_solve_contacts(mote_constraints *solver, float dt);
+
+// point_tree.c
+bool mote_create_point_tree(mote_constraints *solver);
+
+// Takes the points' widths and places at rest anew.
+void mote_fill_point_tree(const mote_constraints *solver);
+void mote_search_point_tree(mote_constraints *solver);
 
 // faces.c
 
 bool mote_create_faces(mote_constraints *solver);
 
-// As for contacts. `thickness` is that of all points, or 0.
-void mote_find_faces(mote_constraints *solver, float thickness, float greatest_thickness,
-                     bool is_first, int steps);
+// As isCoarse in parts/face_search.glsl.
+static inline bool is_coarse(const mote_constraints *solver, float width, float size) {
+    return LEAST_COVER * size > MIN(THICKNESS_RATIO * width, solver->contacts.greatest_thickness);
+}
+
+// A point's VECTOR_PATH.
+mote_vec3 mote_path_of(const mote_constraints *solver, uint32_t point);
+
+// Alerts only the points that remember a side, and then the search for contacts alerts more.
+void mote_reset_alerts(const mote_constraints *solver);
+
+// Follows mote_find_contacts, which has alerted the points that are to search.
+void mote_find_faces(mote_constraints *solver);
 
 // Works out the pushes before the links are solved, and applies them after. A GPU can then do both
 // within the dispatches that solve the links.

@@ -24,24 +24,19 @@ static void number_pieces(const mote_constraints *solver, uint32_t *pieces) {
         pieces[i] = find_piece(pieces, (uint32_t)i);
 }
 
-bool mote_create_contacts(mote_constraints *solver, mote_context *context) {
+bool mote_create_contacts(mote_constraints *solver) {
     self_collision *self = &solver->contacts;
     arena *memory = &solver->memory;
     size_t count = (size_t)solver->topology.point_count;
-    float *ahead = NEW_ARRAY(memory, float, 3 * count);
     self->pieces = NEW_ARRAY(memory, uint32_t, count);
-    self->travels = NEW_ARRAY(memory, mote_vec3, count);
     self->thicknesses = NEW_ARRAY(memory, float, count);
     self->widths = NEW_ARRAY(memory, float, count);
     self->lists = NEW_ARRAY(memory, contact_list, count);
     self->touching = NEW_ARRAY(memory, uint32_t, count);
-    self->grid = mote_grid_create(context, (int)count, 0, NULL);
-    if (!ahead || !self->pieces || !self->travels || !self->thicknesses || !self->widths ||
-        !self->lists || !self->touching || !self->grid)
+    if (!self->pieces || !self->thicknesses || !self->widths || !self->lists ||
+        !self->touching || !mote_create_point_tree(solver))
         return false;
 
-    for (int axis = 0; axis < 3; axis++)
-        self->ahead[axis] = ahead + axis * count;
     number_pieces(solver, self->pieces);
     return true;
 }
@@ -61,50 +56,39 @@ size_summary mote_summarise_sizes(const mote_constraints *solver) {
     return sum;
 }
 
-float mote_set_thicknesses(mote_constraints *solver, float thickness) {
+void mote_set_thicknesses(mote_constraints *solver, float thickness) {
+    self_collision *self = &solver->contacts;
     size_summary sum = mote_summarise_sizes(solver);
     uint32_t typical = sum.exponent_sum / MAX(sum.count, 1);
     float cap = fminf(sum.largest, float_of_bits((typical + SIZE_CAP_BITS) << 23));
 
     const float *sizes = kept_column(solver, KEPT_SIZE);
     const float *links = kept_column(solver, KEPT_LONGEST_LINK);
+    self->least_width = INFINITY;
     for (int i = 0; i < solver->topology.point_count; i++) {
         float size = sizes[i] > 0 ? sizes[i] : links[i];
         float width = thickness > 0 ? thickness : THICKNESS_PER_SIZE * MIN(size, cap);
-        solver->contacts.widths[i] = width;
-        solver->contacts.thicknesses[i] = thickness > 0 || sizes[i] > 0 ? width : 0;
+        self->widths[i] = width;
+        self->thicknesses[i] = thickness > 0 || sizes[i] > 0 ? width : 0;
+        self->least_width = width > 0 ? MIN(self->least_width, width) : self->least_width;
     }
-    return thickness > 0 ? thickness : THICKNESS_PER_SIZE * cap;
+    self->thickness = thickness;
+    self->greatest_thickness = thickness > 0 ? thickness : THICKNESS_PER_SIZE * cap;
+    mote_fill_point_tree(solver);
 }
 
-void mote_find_contacts(mote_constraints *solver, float greatest_thickness, int steps) {
+void mote_find_contacts(mote_constraints *solver, bool is_first, int steps) {
     self_collision *self = &solver->contacts;
-    mote_cloud cloud = {.count = solver->topology.point_count};
-    for (int axis = 0; axis < 3; axis++) {
-        cloud.position[axis] = self->ahead[axis];
-        cloud.velocity[axis] = kept_column(solver, KEPT_REST_POSITION + axis);
-    }
-
-    for (int i = 0; i < cloud.count; i++) {
-        self->travels[i] = mote_vec3_scale(travel_of(solver, (uint32_t)i), 0.5f * (float)steps);
-        mote_vec3 at = mote_vec3_add(
-            solver->starts[i], mote_vec3_add(solver->displacements[i].moved, self->travels[i]));
-        self->ahead[0][i] = at.x;
-        self->ahead[1][i] = at.y;
-        self->ahead[2][i] = at.z;
-    }
+    self->is_first = is_first;
+    self->steps = (float)steps;
     for (int i = 0; i < self->touching_count; i++)
         self->lists[self->touching[i]].count = 0;
 
-    // A cloud that was sized for the grid cannot be refused.
-    grid_request request = {&cloud, NULL, SEARCH_RADIUS * greatest_thickness, .with_velocity = true,
-                            .most = MOTE_MAX_NEIGHBOURS};
-    mote_grid_fill(self->grid, &request, NULL);
-    mote_grid_sweep(self->grid, ONLY_SWEEP,
-                    LANES_CHOOSE(self->grid->context->desc.simd, mote_list_contacts), self);
+    mote_reset_alerts(solver);
+    mote_search_point_tree(solver);
 
     self->touching_count = 0;
-    for (int i = 0; i < cloud.count; i++)
+    for (int i = 0; i < solver->topology.point_count; i++)
         if (self->lists[i].count > 0)
             self->touching[self->touching_count++] = (uint32_t)i;
 }
@@ -126,12 +110,11 @@ static bool is_behind(const mote_constraints *solver, uint32_t point, uint32_t o
 // Both points work this out, and get results that differ only in sign.
 static mote_vec3 separate(const contact_job *job, uint32_t point, contact with) {
     const mote_constraints *solver = job->solver;
-    const displacement *own = &solver->displacements[point];
-    const displacement *other = &solver->displacements[with.other];
     mote_vec3 away = mote_vec3_add(mote_vec3_sub(solver->starts[point], solver->starts[with.other]),
-                                   mote_vec3_sub(own->moved, other->moved));
+                                   mote_vec3_sub(moved_of(solver, point), moved_of(solver, with.other)));
     float squared = mote_vec3_length_squared(away);
-    if (!(squared < with.distance * with.distance && squared > 0 && own->inverse_mass > 0) ||
+    float own = inverse_mass_of(solver, point);
+    if (!(squared < with.distance * with.distance && squared > 0 && own > 0) ||
         is_behind(solver, point, with.other) || is_behind(solver, with.other, point))
         return (mote_vec3){0};
 
@@ -148,8 +131,8 @@ static mote_vec3 separate(const contact_job *job, uint32_t point, contact with) 
     float slid = mote_vec3_length(slide);
     float grip = slid > CLOTH_FRICTION * depth ? CLOTH_FRICTION * depth / slid : 1;
     return mote_vec3_scale(mote_vec3_add_scaled(mote_vec3_scale(normal, depth), slide, -grip),
-                           RELAXATION * own->inverse_mass /
-                               (own->inverse_mass + other->inverse_mass));
+                           RELAXATION * own /
+                               (own + inverse_mass_of(solver, with.other)));
 }
 
 static void sum_pushes(void *argument, int chunk, int worker) {
@@ -169,8 +152,6 @@ void mote_solve_contacts(mote_constraints *solver, float dt) {
     const self_collision *self = &solver->contacts;
     mote_parallel_for(solver->memory.context, DIVIDE_UP(self->touching_count, CHUNK), sum_pushes,
                       &(contact_job){solver, dt});
-    for (int i = 0; i < self->touching_count; i++) {
-        displacement *moving = &solver->displacements[self->touching[i]];
-        moving->moved = mote_vec3_add(moving->moved, self->lists[self->touching[i]].push);
-    }
+    for (int i = 0; i < self->touching_count; i++)
+        displace(solver, self->touching[i], self->lists[self->touching[i]].push);
 }

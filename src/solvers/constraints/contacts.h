@@ -10,7 +10,7 @@
 #pragma once
 
 #include "mote/math/vec3.h"
-#include "solvers/neighbour_grid/grid.h"
+#include "solvers/constraints/point_tree.h"
 
 #define MAX_POINT_CONTACTS 16
 #define STEPS_PER_SEARCH 13 // at most
@@ -64,18 +64,19 @@ typedef struct contact_list {
 } contact_list;
 
 typedef struct self_collision {
-    mote_grid *grid;
+    point_tree tree;
     int touching_count;
+
+    float thickness; // of all points, or 0
+    float greatest_thickness;
+    float least_width;
+    float steps;   // that this search serves
+    bool is_first; // of its solve
 
     // For each point.
     uint32_t *pieces;   // the same number for all that links join
-    float *ahead[3];    // where it will be halfway to the next search; NaN if it is missing
-    mote_vec3 *travels; // from now until then
     float *thicknesses;
     float *widths;
     contact_list *lists;
     uint32_t *touching; // the points whose lists are not empty
 } self_collision;
-
-// The job is a self_collision.
-LANES_DECLARE(group_visitor, mote_list_contacts);

@@ -7,9 +7,6 @@
 
 typedef struct face_job {
     const mote_constraints *solver;
-    float thickness; // of all points, or 0
-    float greatest_thickness;
-    float steps;
     float dt;
 } face_job;
 
@@ -31,7 +28,7 @@ SHARED vec3 vectorOf(Cloth cloth, int point, int vector) {
     case VECTOR_START:
         return solver->starts[point];
     case VECTOR_MOVED:
-        return solver->displacements[point].moved;
+        return moved_of(solver, (uint32_t)point);
     default:
         return rest_position_of(solver, (uint32_t)point);
     }
@@ -42,7 +39,7 @@ SHARED int sharesOf(Cloth cloth, int point) {
 }
 
 SHARED float inverseMassOf(Cloth cloth, int point) {
-    return cloth->solver->displacements[point].inverse_mass;
+    return inverse_mass_of(cloth->solver, (uint32_t)point);
 }
 
 #include "solvers/constraints/parts/face_contact.glsl"
@@ -56,8 +53,8 @@ typedef struct face_list {
 
 #define triangleCount(cloth) ((cloth)->solver->topology.triangle_count)
 #define topLevel(cloth) ((cloth)->solver->faces.top)
-#define stepsOf(cloth) ((cloth)->steps)
-#define greatestThickness(cloth) ((cloth)->greatest_thickness)
+#define stepsOf(cloth) ((cloth)->solver->contacts.steps)
+#define greatestThickness(cloth) ((cloth)->solver->contacts.greatest_thickness)
 #define pieceOf(cloth, point) ((cloth)->solver->contacts.pieces[point])
 #define contactOf(cloth, point, k) ((cloth)->solver->faces.lists[point].contacts[k])
 #define markBehind(cloth, point, corner) ((cloth)->solver->faces.behind[point] = 1 + (corner))
@@ -69,7 +66,8 @@ SHARED float sizeOf(Cloth cloth, int point) {
 }
 
 SHARED float thicknessFor(Cloth cloth, float size) {
-    return cloth->thickness > 0 ? cloth->thickness : THICKNESS_PER_SIZE * size;
+    float given = cloth->solver->contacts.thickness;
+    return given > 0 ? given : THICKNESS_PER_SIZE * size;
 }
 
 SHARED int sideAt(Cloth cloth, int point, int k) {
@@ -150,25 +148,40 @@ static vec3 path_of_shove(vec3 shove, float link) {
     return scaled(shove, weight / toFloat(STEPS_PER_SEARCH));
 }
 
-static void place_corners(const mote_constraints *solver, bool is_first) {
-    for (int i = 0; i < solver->topology.point_count; i++) {
+static vec3 shove_in_search(const mote_constraints *solver, uint32_t point) {
+    return solver->contacts.is_first ? solver->shoves[point] : vec3(0, 0, 0);
+}
+
+mote_vec3 mote_path_of(const mote_constraints *solver, uint32_t point) {
+    vec3 shove = shove_in_search(solver, point);
+    vec3 travel = travel_of(solver, point);
+    float link = kept_column(solver, KEPT_LONGEST_LINK)[point];
+    return dot(shove, shove) > 0 ? add(travel, path_of_shove(shove, link)) : travel;
+}
+
+void mote_reset_alerts(const mote_constraints *solver) {
+    const face_collision *self = &solver->faces;
+    int points = solver->topology.point_count;
+    if (solver->topology.triangle_count == 0)
+        return;
+
+    const float *sides = kept_column(solver, KEPT_SIDES);
+    bool *is_alert = self->is_alert;
+    memset(self->behind, 0, points * sizeof *self->behind);
+    memset(is_alert, 0, points * sizeof *is_alert);
+    for (int k = 0; k < MAX_FACE_CONTACTS; k++, sides += points)
+        for (int i = 0; i < points; i++)
+            if (bits_of_float(sides[i]) != 0)
+                is_alert[i] = true;
+}
+
+static void place_corners(const mote_constraints *solver) {
+    for (uint32_t i = 0; i < (uint32_t)solver->topology.point_count; i++) {
         face_corner *corner = &solver->faces.corners[i];
-        corner->travel = travel_of(solver, (uint32_t)i);
-        corner->place = add(solver->starts[i], sub(solver->displacements[i].moved, corner->travel));
-        if (is_first && dot(solver->shoves[i], solver->shoves[i]) > 0) {
-            corner->place = sub(corner->place, solver->shoves[i]);
-            corner->travel =
-                add(corner->travel,
-                    path_of_shove(solver->shoves[i], kept_column(solver, KEPT_LONGEST_LINK)[i]));
-        }
+        vec3 before = sub(moved_of(solver, i), travel_of(solver, i));
+        corner->travel = mote_path_of(solver, i);
+        corner->place = sub(add(solver->starts[i], before), shove_in_search(solver, i));
         corner->size = isnan(corner->place.x) ? NAN : kept_column(solver, KEPT_SIZE)[i];
-
-        solver->faces.behind[i] = 0;
-
-        // A rope is in no node.
-        solver->faces.is_alert[i] = corner->size == 0;
-        for (int k = 0; k < MAX_FACE_CONTACTS; k++)
-            solver->faces.is_alert[i] |= bits_of_float(kept_column(solver, KEPT_SIDES + k)[i]) != 0;
     }
 }
 
@@ -197,61 +210,6 @@ static void refit(const mote_constraints *solver) {
     }
 }
 
-static int first_corner(Cloth cloth, int leaf) {
-    return cornerOf(cloth, leaf * FACE_BRANCHES, 0);
-}
-
-static int last_corner(Cloth cloth, int leaf) {
-    return cornerOf(cloth, MIN((leaf + 1) * FACE_BRANCHES, triangleCount(cloth)) - 1, 0);
-}
-
-static bool is_one_wrinkle(Cloth cloth, int leaf, int other, const FaceBounds *points) {
-    const int ends[] = {last_corner(cloth, leaf), first_corner(cloth, other),
-                        last_corner(cloth, other)};
-    int first = first_corner(cloth, leaf);
-    FaceBounds box = boundsOf(cloth, other);
-    for (int k = 0; k < COUNT_OF(ends); k++)
-        if (pieceOf(cloth, ends[k]) != pieceOf(cloth, first))
-            return false;
-
-    vec3 apart = sub(vectorOf(cloth, first, VECTOR_REST), vectorOf(cloth, ends[1], VECTOR_REST));
-    return lengthOf(apart) < WRINKLE_LENGTH * box.smallest &&
-           !isCoarse(cloth, points->smallest, box.largest);
-}
-
-// Whether the corners of a leaf may need any triangle under the node.
-static bool is_threatened(Cloth cloth, int leaf, const FaceBounds *points, int level, int node) {
-    int triangles = triangleCount(cloth);
-    if (level == 1)
-        return !is_one_wrinkle(cloth, leaf, node, points);
-
-    int start = nodes_below(triangles, level - 1);
-    int end = MIN((node + 1) * FACE_BRANCHES, NODES_IN_LEVEL(triangles, level - 1));
-    for (int i = node * FACE_BRANCHES; i < end; i++)
-        if (mayMeet(cloth, *points, boundsOf(cloth, start + i), false, false) &&
-            is_threatened(cloth, leaf, points, level - 1, i))
-            return true;
-    return false;
-}
-
-// It is much quicker to search for all the corners of a leaf at once, and that clears most of them.
-static void alert_corners(Cloth cloth) {
-    int triangles = triangleCount(cloth);
-    FaceBounds root = boundsOf(cloth, nodes_below(triangles, topLevel(cloth)));
-    for (int leaf = 0; leaf < NODES_IN_LEVEL(triangles, 1); leaf++) {
-        FaceBounds points = boundsOf(cloth, leaf);
-        points.smallest = MIN(thicknessFor(cloth, points.smallest), cloth->greatest_thickness);
-        points.largest = MIN(thicknessFor(cloth, points.largest), cloth->greatest_thickness);
-        if (!mayMeet(cloth, points, root, false, false) ||
-            !is_threatened(cloth, leaf, &points, topLevel(cloth), 0))
-            continue;
-
-        for (int i = leaf * FACE_BRANCHES; i < MIN((leaf + 1) * FACE_BRANCHES, triangles); i++)
-            for (int k = 0; k < 3; k++)
-                cloth->solver->faces.is_alert[cornerOf(cloth, i, k)] = true;
-    }
-}
-
 static void search_chunk(void *argument, int chunk, int worker) {
     (void)worker;
     Cloth cloth = argument;
@@ -270,21 +228,22 @@ static void add_shares(const mote_constraints *solver, int point, const FaceCont
     solver->faces.shares[corners[2]] += times * shareFor(touch->weights.z);
 }
 
-void mote_find_faces(mote_constraints *solver, float thickness, float greatest_thickness,
-                     bool is_first, int steps) {
+void mote_find_faces(mote_constraints *solver) {
     face_collision *self = &solver->faces;
     int points = solver->topology.point_count;
     if (solver->topology.triangle_count == 0)
         return;
 
-    face_job job = {solver, thickness, greatest_thickness, (float)steps, 0};
-    place_corners(solver, is_first);
+    self->touching_count = 0;
+    if (!memchr(self->is_alert, true, points))
+        return;
+
+    place_corners(solver);
     refit(solver);
-    alert_corners(&job);
-    mote_parallel_for(solver->memory.context, DIVIDE_UP(points, CHUNK), search_chunk, &job);
+    mote_parallel_for(solver->memory.context, DIVIDE_UP(points, CHUNK), search_chunk,
+                      &(face_job){.solver = solver});
 
     memset(self->shares, 0, points * sizeof *self->shares);
-    self->touching_count = 0;
     for (int i = 0; i < points; i++) {
         const face_list *list = &self->lists[i];
         if (list->count > 0)
@@ -316,22 +275,21 @@ void mote_weigh_faces(const mote_constraints *solver, float dt) {
                       weigh_chunk, &(face_job){.solver = solver, .dt = dt});
 }
 
-static void push(displacement *moving, mote_vec3 impulse, float weight) {
-    moving->moved = addScaled(moving->moved, impulse, weight * moving->inverse_mass);
+static void push(const mote_constraints *solver, uint32_t point, mote_vec3 impulse, float weight) {
+    displace(solver, point, scaled(impulse, weight * inverse_mass_of(solver, point)));
 }
 
 void mote_push_faces(const mote_constraints *solver) {
     const face_collision *self = &solver->faces;
-    displacement *points = solver->displacements;
     for (int i = 0; i < self->touching_count; i++) {
         face_list *list = &self->lists[self->touching[i]];
         for (int k = 0; k < list->count; k++) {
             FaceContact *touch = &list->contacts[k];
             const uint32_t *corners = solver->topology.triangles + 3 * (size_t)touch->triangle;
-            push(&points[self->touching[i]], list->impulses[k], 1);
-            push(&points[corners[0]], list->impulses[k], -touch->weights.x);
-            push(&points[corners[1]], list->impulses[k], -touch->weights.y);
-            push(&points[corners[2]], list->impulses[k], -touch->weights.z);
+            push(solver, self->touching[i], list->impulses[k], 1);
+            push(solver, corners[0], list->impulses[k], -touch->weights.x);
+            push(solver, corners[1], list->impulses[k], -touch->weights.y);
+            push(solver, corners[2], list->impulses[k], -touch->weights.z);
 
             if (touch->isActive != list->is_imminent[k])
                 add_shares(solver, (int)self->touching[i], touch, touch->isActive ? -1 : 1);

@@ -73,19 +73,6 @@ static void color(const constraint_list *list, int arity, uint32_t *taken, uint8
             taken[list->items[i].points[k]] = 0;
 }
 
-static bool add_batch(mote_constraints *solver, batch added) {
-    added.packs = NEW_ARRAY(&solver->memory, constraint_pack, DIVIDE_UP(added.count, MAX_LANES));
-    for (int i = 0; added.packs && i < ROUND_UP(added.count, MAX_LANES); i++) {
-        for (int k = 0; k < added.arity; k++) {
-            int point = i < added.count ? (int)solver->constraints[added.first + i].points[k]
-                                        : solver->topology.point_count;
-            added.packs[i / MAX_LANES].displacements[k][i % MAX_LANES] =
-                point * DISPLACEMENT_FLOATS;
-        }
-    }
-    return added.packs && PUSH(&solver->memory, solver->batches, added);
-}
-
 // Moves the list's constraints into the solver. Only a point with very many constraints needs a
 // second round of colours.
 static bool add_batches(mote_constraints *solver, arena *scratch, constraint_list *list,
@@ -101,7 +88,7 @@ static bool add_batches(mote_constraints *solver, arena *scratch, constraint_lis
                     solver->constraints[added.first + added.count++] = list->items[i];
 
             solver->constraint_count += added.count;
-            if (added.count > 0 && !add_batch(solver, added))
+            if (added.count > 0 && !PUSH(&solver->memory, solver->batches, added))
                 return false;
         }
 

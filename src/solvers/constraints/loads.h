@@ -8,7 +8,7 @@
 // The load shows in the velocity that something else has given the point since the last solve.
 #pragma once
 
-#include "base/common.h"
+#include "solvers/constraints/constraints.h"
 
 // A point may sink in by this share of its longest link, or by this many times as far as its own
 // weight takes it. So cloth that only lies or slides on a floor keeps its true mass.
@@ -23,11 +23,8 @@
 // With fewer solves a second, an impact stretches links before the scale can follow.
 #define SOLVE_RATE_WITH_COLLIDERS 240
 
-// `kicked` and `gained` are the speeds that came from colliders and from forces.
-static inline float next_mass_scale(float scale, float kicked, float gained, float link,
-                                    float seconds) {
-    float allowed = MAX(SINKING_PER_LINK * link / seconds, SINKING_PER_FALL * gained);
-    float overload = allowed > 0 ? kicked / allowed : 0;
-    scale *= MIN(1 + MASS_SCALE_GAIN * (overload - 1), MAX_MASS_SCALE_GROWTH);
-    return scale > 1 ? MIN(scale, MAX_MASS_SCALE) : 1;
-}
+// Fills in the points' slots for a solve of that many small steps, from the solver's `rows`. A point
+// with no row, or with a value that is not finite, is missing.
+typedef void point_loader(const mote_constraints *solver, const mote_constraints_move *move,
+                          int steps);
+LANES_DECLARE(point_loader, mote_load_points);

@@ -68,10 +68,9 @@ static void set_rest_constraint(constraint *c, const mote_vec3 *positions) {
     c->last_length = c->rest;
 }
 
-// A missing point has no finite distances, and so gives none a size.
+// The kept columns have been cleared. A missing point has no finite distances, and so gives none a size.
 static void set_rest_points(const mote_constraints *solver) {
     const mote_vec3 *starts = solver->starts;
-    memset(solver->kept, 0, KEPT_COLUMNS * sizeof(float) * solver->topology.point_count);
     for (int i = 0; i < solver->topology.point_count; i++) {
         mote_vec3 at = isnan(starts[i].x) ? (mote_vec3){0} : starts[i];
         kept_column(solver, KEPT_REST_POSITION)[i] = at.x;

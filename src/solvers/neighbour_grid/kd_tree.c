@@ -92,6 +92,11 @@ static void partition(kd_point *first, const kd_point *middle, kd_point *end, in
     }
 }
 
+void mote_kd_split(kd_point *first, const kd_point *middle, kd_point *end) {
+    kd_box box = bound(first, end);
+    partition(first, middle, end, longest_axis(&box));
+}
+
 static void build_node(const kd_tree *tree, int node, int depth) {
     kd_point *first = first_point(tree, node, depth);
     kd_point *end = first_point(tree, node + 1, depth);

@@ -31,6 +31,9 @@ void mote_kd_tree_destroy(const kd_tree *tree, const mote_context *context);
 // Reorders the `count` finite points that the caller has put in `points`.
 void mote_kd_tree_build(kd_tree *tree, const mote_context *context);
 
+// Puts the points that come first along the longest side of their bounds before `middle`.
+void mote_kd_split(kd_point *first, const kd_point *middle, kd_point *end);
+
 #define KD_MAX_NEAREST 65
 
 // Lists the rows of up to `most` nearest points that are closer than `radius`, in no order, and

@@ -7,6 +7,7 @@
 #include "device/shared_constants.h"
 #include "solvers/constraints/gpu/patches.h"
 #include "solvers/constraints/loads.h"
+#include "solvers/neighbour_grid/grid.h"
 
 #define CONSTRAINT_WORDS (sizeof(constraint) / 4)
 
