@@ -6,6 +6,8 @@
 //     uint load(uint array, uint index);
 //     void store(uint array, uint index, uint word);
 //     uint atomic_add(uint array, uint index, uint word); // also _or and _max; gives the old word
+//     atomic_load and atomic_store    // as load and store, of an atomic array
+//     load_plain and store_plain      // and of any other: see plain_arrays.glsl
 //     void group_barrier();           // then all see what the others wrote to shared memory
 //     uint group_uniform(uint value); // for a value that all threads of the group share
 //     CONSTANTS(vectors)              // declares the heap's constants as `uvec4 inputs[vectors]`

@@ -28,6 +28,17 @@ void store(uint array, uint index, uint word) {
     WORD = word;
 }
 
+uint load_plain(uint array, uint index) {
+    return WORD;
+}
+
+void store_plain(uint array, uint index, uint word) {
+    WORD = word;
+}
+
+#define atomic_load load_plain
+#define atomic_store store_plain
+
 uint atomic_add(uint array, uint index, uint word) {
     return atomicAdd(WORD, word);
 }

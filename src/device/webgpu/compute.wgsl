@@ -1,5 +1,5 @@
 // The preamble of every compute shader. translate.c adds the banks after the first,
-// with `load_word` and `store_word` over them all.
+// with `load_word` and `store_word` over them.
 
 @group(0) @binding(0) var<storage, read_write> bank0: array<atomic<u32>>;
 @group(1) @binding(0) var<uniform> arguments: array<vec4<u32>, 64>;
@@ -32,12 +32,35 @@ fn group_uniform(value: u32) -> u32 {
     return workgroupUniformLoad(&broadcast);
 }
 
-fn load(address: u32, index: u32) -> u32 {
+fn load_plain(address: u32, index: u32) -> u32 {
     return load_word(address >> 29u, (address & 0x1fffffffu) + index);
 }
 
-fn store(address: u32, index: u32, word: u32) {
+fn store_plain(address: u32, index: u32, word: u32) {
     store_word(address >> 29u, (address & 0x1fffffffu) + index, word);
+}
+
+fn atomic_load(address: u32, index: u32) -> u32 {
+    return atomicLoad(&bank0[address + index]);
+}
+
+fn atomic_store(address: u32, index: u32, word: u32) {
+    atomicStore(&bank0[address + index], word);
+}
+
+fn load(address: u32, index: u32) -> u32 {
+    if address >> 29u == 0u {
+        return atomic_load(address, index);
+    }
+    return load_plain(address, index);
+}
+
+fn store(address: u32, index: u32, word: u32) {
+    if address >> 29u == 0u {
+        atomic_store(address, index, word);
+    } else {
+        store_plain(address, index, word);
+    }
 }
 
 fn atomic_add(address: u32, index: u32, word: u32) -> u32 {

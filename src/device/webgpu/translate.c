@@ -9,16 +9,20 @@ static void write_banks(string_builder *text, int banks) {
         mote_string_line(
             text, "@group(0) @binding(%d) var<storage, read_write> bank%d: array<u32>;", i, i);
 
+    // The last bank needs no test.
     mote_string_line(text, "fn load_word(bank: u32, at: u32) -> u32 {");
-    for (int i = 1; i < banks; i++)
+    for (int i = 1; i < banks - 1; i++)
         mote_string_line(text, "if bank == %du { return bank%d[at]; }", i, i);
-    mote_string_line(text, "return atomicLoad(&bank0[at]);");
-    mote_string_line(text, "}");
+    if (banks > 1)
+        mote_string_line(text, "return bank%d[at]; }", banks - 1);
+    else
+        mote_string_line(text, "return 0u; }");
 
     mote_string_line(text, "fn store_word(bank: u32, at: u32, word: u32) {");
-    for (int i = 1; i < banks; i++)
+    for (int i = 1; i < banks - 1; i++)
         mote_string_line(text, "if bank == %du { bank%d[at] = word; } else", i, i);
-    mote_string_line(text, "{ atomicStore(&bank0[at], word); }");
+    if (banks > 1)
+        mote_string_line(text, "{ bank%d[at] = word; }", banks - 1);
     mote_string_line(text, "}");
 }
 

@@ -10,6 +10,10 @@ uint group_uniform(uint value);
 
 uint load(uint array, uint index);
 void store(uint array, uint index, uint word);
+uint load_plain(uint array, uint index);
+void store_plain(uint array, uint index, uint word);
+uint atomic_load(uint array, uint index);
+void atomic_store(uint array, uint index, uint word);
 uint atomic_add(uint array, uint index, uint word);
 uint atomic_or(uint array, uint index, uint word);
 uint atomic_max(uint array, uint index, uint word);

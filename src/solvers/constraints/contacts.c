@@ -33,8 +33,8 @@ bool mote_create_contacts(mote_constraints *solver) {
     self->widths = NEW_ARRAY(memory, float, count);
     self->lists = NEW_ARRAY(memory, contact_list, count);
     self->touching = NEW_ARRAY(memory, uint32_t, count);
-    if (!self->pieces || !self->thicknesses || !self->widths || !self->lists ||
-        !self->touching || !mote_create_point_tree(solver))
+    if (!self->pieces || !self->thicknesses || !self->widths || !self->lists || !self->touching ||
+        !mote_create_point_tree(solver))
         return false;
 
     number_pieces(solver, self->pieces);
@@ -110,8 +110,9 @@ static bool is_behind(const mote_constraints *solver, uint32_t point, uint32_t o
 // Both points work this out, and get results that differ only in sign.
 static mote_vec3 separate(const contact_job *job, uint32_t point, contact with) {
     const mote_constraints *solver = job->solver;
-    mote_vec3 away = mote_vec3_add(mote_vec3_sub(solver->starts[point], solver->starts[with.other]),
-                                   mote_vec3_sub(moved_of(solver, point), moved_of(solver, with.other)));
+    mote_vec3 away =
+        mote_vec3_add(mote_vec3_sub(solver->starts[point], solver->starts[with.other]),
+                      mote_vec3_sub(moved_of(solver, point), moved_of(solver, with.other)));
     float squared = mote_vec3_length_squared(away);
     float own = inverse_mass_of(solver, point);
     if (!(squared < with.distance * with.distance && squared > 0 && own > 0) ||
@@ -131,8 +132,7 @@ static mote_vec3 separate(const contact_job *job, uint32_t point, contact with) 
     float slid = mote_vec3_length(slide);
     float grip = slid > CLOTH_FRICTION * depth ? CLOTH_FRICTION * depth / slid : 1;
     return mote_vec3_scale(mote_vec3_add_scaled(mote_vec3_scale(normal, depth), slide, -grip),
-                           RELAXATION * own /
-                               (own + inverse_mass_of(solver, with.other)));
+                           RELAXATION * own / (own + inverse_mass_of(solver, with.other)));
 }
 
 static void sum_pushes(void *argument, int chunk, int worker) {

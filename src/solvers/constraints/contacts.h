@@ -74,7 +74,7 @@ typedef struct self_collision {
     bool is_first; // of its solve
 
     // For each point.
-    uint32_t *pieces;   // the same number for all that links join
+    uint32_t *pieces; // the same number for all that links join
     float *thicknesses;
     float *widths;
     contact_list *lists;

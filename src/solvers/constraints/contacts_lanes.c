@@ -4,8 +4,8 @@
 
 #include "solvers/constraints/point_lanes.h"
 
-// A point is crushed if it has this many others within a tenth of its width. It then has no contacts,
-// so that a cloth that is shrunk to a spot does not try every pair.
+// A point is crushed if it has this many others within a tenth of its width. It then has no
+// contacts, so that a cloth that is shrunk to a spot does not try every pair.
 #define CRUSHING_COUNT 64
 
 #define MOST_CANDIDATES 256 // that wait to be tried
@@ -20,8 +20,10 @@ static void look_ahead(const mote_constraints *solver, mote_vec3 drift) {
     FOR_EACH_PACK(i, lane, 0, solver->block_count) {
         size_t block = (size_t)i * BLOCK_FLOATS;
         const point_pack *pack = &solver->point_packs[i];
-        vector_lanes start = load_point(solver->start_blocks + block, whole_block, lane, is_tiled).at;
-        vector_lanes moved = load_point(solver->moved_blocks + block, whole_block, lane, is_tiled).at;
+        vector_lanes start =
+            load_point(solver->start_blocks + block, whole_block, lane, is_tiled).at;
+        vector_lanes moved =
+            load_point(solver->moved_blocks + block, whole_block, lane, is_tiled).at;
         vector_lanes travel = v3_sub(moved, load_rows(pack->before[0], lane));
         vector_lanes ahead = v3_add(start, add_scaled(moved, travel, half));
         vfloat sway = vf_mul_add(length_of(v3_sub(travel, typical)), swept,
@@ -43,10 +45,12 @@ static void place_leaves(const point_tree *tree) {
         vf_store(leaf->reach + lane, reach);
 
         // The box is wide enough that no rounding hides a pair.
-        vfloat magnitude = vf_add(vf_add(vf_add(vf_abs(quads[0]), vf_abs(quads[1])), vf_abs(quads[2])),
-                               vf_add(face_reach, point_reach));
+        vfloat magnitude =
+            vf_add(vf_add(vf_add(vf_abs(quads[0]), vf_abs(quads[1])), vf_abs(quads[2])),
+                   vf_add(face_reach, point_reach));
         vint takes_part = vf_is_finite(magnitude);
-        reach = vf_select(takes_part, vf_mul_add(magnitude, vf_set(1e-6f), reach), vf_set(-INFINITY));
+        reach =
+            vf_select(takes_part, vf_mul_add(magnitude, vf_set(1e-6f), reach), vf_set(-INFINITY));
         UNROLL
         for (int axis = 0; axis < 3; axis++) {
             vfloat centre = vf_keep(takes_part, quads[axis]);
@@ -95,15 +99,18 @@ typedef struct near_pair {
 
 static void list_contact(const mote_constraints *solver, const near_pair *pair) {
     const self_collision *self = &solver->contacts;
-    float thickness = MIN(MAX(self->thicknesses[pair->point], self->thicknesses[pair->other]),
-                          THICKNESS_RATIO * MIN(self->widths[pair->point], self->widths[pair->other]));
+    float thickness =
+        MIN(MAX(self->thicknesses[pair->point], self->thicknesses[pair->other]),
+            THICKNESS_RATIO * MIN(self->widths[pair->point], self->widths[pair->other]));
     float share = pair->is_one_piece ? FOLDED_SHARE : TOUCHING_SHARE;
     float squared = mote_vec3_length_squared(pair->away);
     if (squared >= SEARCH_RADIUS * SEARCH_RADIUS * thickness * thickness ||
         squared >= CONTACT_MARGIN * CONTACT_MARGIN * share * share * pair->rest_squared)
         return;
 
-    mote_vec3 travel = mote_vec3_scale(mote_vec3_sub(travel_of(solver, pair->point), travel_of(solver, pair->other)), 0.5f * self->steps);
+    mote_vec3 travel = mote_vec3_scale(
+        mote_vec3_sub(travel_of(solver, pair->point), travel_of(solver, pair->other)),
+        0.5f * self->steps);
     float when = -mote_vec3_dot(pair->away, travel) / MAX(mote_vec3_length_squared(travel), 1e-30f);
     mote_vec3 nearest = mote_vec3_add_scaled(pair->away, travel, MAX(MIN(when, 1.0f), -1.0f));
 
@@ -113,8 +120,8 @@ static void list_contact(const mote_constraints *solver, const near_pair *pair) 
         insert(&self->lists[pair->point], (contact){pair->other, distance, clearance});
 }
 
-// Whether parts/face_search.glsl may want a triangle around the other point. Its other corners may be
-// faster than this one, and further along the cloth.
+// Whether parts/face_search.glsl may want a triangle around the other point. Its other corners may
+// be faster than this one, and further along the cloth.
 static bool may_need_faces(const mote_constraints *solver, const near_pair *pair) {
     float size = kept_column(solver, KEPT_SIZE)[pair->other];
     float width = solver->contacts.widths[pair->point];
@@ -124,7 +131,8 @@ static bool may_need_faces(const mote_constraints *solver, const near_pair *pair
     float wrinkle = (WRINKLE_LENGTH - 1.5f) * size;
     float slow = 0.7f * FAST_TRAVEL * MIN(width, solver->contacts.widths[pair->other]);
     return !(pair->is_one_piece && pair->rest_squared < wrinkle * wrinkle) &&
-           mote_vec3_distance(mote_path_of(solver, pair->point), mote_path_of(solver, pair->other)) > slow;
+           mote_vec3_distance(mote_path_of(solver, pair->point),
+                              mote_path_of(solver, pair->other)) > slow;
 }
 
 static void meet(leaf_walk *walk, int lane, const point_leaf *leaf, int index, float rest_squared) {
@@ -165,7 +173,8 @@ FORCE_INLINE void try_point(leaf_walk *walk, const point_leaf *leaf, int index) 
     const float folded = CONTACT_MARGIN * CONTACT_MARGIN * FOLDED_SHARE * FOLDED_SHARE;
     vint piece = vi_set(leaf->fine_piece[index]);
     for (int lane = 0; lane < MAX_LANES; lane += LANE_COUNT) {
-        vfloat squared = distance_squared(load_rows(own->ahead[0], lane), spread(leaf->ahead, index));
+        vfloat squared =
+            distance_squared(load_rows(own->ahead[0], lane), spread(leaf->ahead, index));
         vfloat at_rest = distance_squared(load_rows(own->rest[0], lane), spread(leaf->rest, index));
         vfloat reach = vf_add(vf_load(own->reach + lane), vf_set(leaf->reach[index]));
         vint is_flat = vi_and(vi_equal(vi_load(own->piece + lane), piece),
@@ -238,7 +247,8 @@ static void search_leaves(const mote_constraints *solver, int first, int end) {
         walk.high = spread(boxes->high, i % MAX_LANES);
         walk.searching = 0;
         for (int lane = 0; lane < MAX_LANES; lane += LANE_COUNT)
-            walk.searching |= vi_lane_bits(vf_is_finite(vf_load(walk.own->ahead[0] + lane))) << lane;
+            walk.searching |= vi_lane_bits(vf_is_finite(vf_load(walk.own->ahead[0] + lane)))
+                              << lane;
         memset(walk.crushing, 0, sizeof walk.crushing);
         walk_node(&walk, tree->top, 0);
         try_candidates(&walk);

@@ -51,6 +51,7 @@ typedef struct face_list {
     bool is_imminent[MAX_FACE_CONTACTS];
 } face_list;
 
+#define rolled(count) (count)
 #define triangleCount(cloth) ((cloth)->solver->topology.triangle_count)
 #define topLevel(cloth) ((cloth)->solver->faces.top)
 #define stepsOf(cloth) ((cloth)->solver->contacts.steps)

@@ -2,8 +2,9 @@
 // a triangle that is much larger than the point is thick, or that comes at it fast.
 //
 // Each search refits a tree of bounds over the triangles, and sweeps each point through it. Slow
-// cloth of one fineness is ruled out near the root, or on the CPU, by the search for points. A point remembers which side of a triangle it
-// belongs on, so one that is pressed through comes back.
+// cloth of one fineness is ruled out near the root, or on the CPU, by the search for points. A
+// point remembers which side of a triangle it belongs on, so one that is pressed through comes
+// back.
 //
 // A collider can shove one layer into another between two solves. So the first search of a solve
 // starts from where the last one left the points, and adds those shoves to their paths.

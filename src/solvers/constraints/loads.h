@@ -23,8 +23,8 @@
 // With fewer solves a second, an impact stretches links before the scale can follow.
 #define SOLVE_RATE_WITH_COLLIDERS 240
 
-// Fills in the points' slots for a solve of that many small steps, from the solver's `rows`. A point
-// with no row, or with a value that is not finite, is missing.
+// Fills in the points' slots for a solve of that many small steps, from the solver's `rows`. A
+// point with no row, or with a value that is not finite, is missing.
 typedef void point_loader(const mote_constraints *solver, const mote_constraints_move *move,
                           int steps);
 LANES_DECLARE(point_loader, mote_load_points);

@@ -62,7 +62,8 @@ FORCE_INLINE uint32_t load_run(const mote_constraints *solver, const mote_constr
 
     vint is_pinned = vf_equal(inverse_mass, vf_set(0));
     if (vi_lane_bits(is_pinned)) {
-        vector_lanes travel = v3_sub(load_columns(run, (const float *const *)move->position), start);
+        vector_lanes travel =
+            v3_sub(load_columns(run, (const float *const *)move->position), start);
         velocity = v3_select(is_pinned, v3_scale(travel, vf_set(1 / move->seconds)), velocity);
         wind = v3_select(is_pinned, velocity, wind);
         gained = v3_keep(vi_not(is_pinned), gained);
@@ -70,9 +71,9 @@ FORCE_INLINE uint32_t load_run(const mote_constraints *solver, const mote_constr
 
     vfloat loss = vf_mul(length_of(v3_sub(velocity, wind)), vf_set(move->drag * dt));
     vfloat weight = length_of(gained);
-    vint is_sound = vi_and(vi_and(vf_is_finite(v3_dot(start, start)), vf_is_finite(weight)),
-                           vi_and(vf_is_finite(vf_add(loss, inverse_mass)),
-                                  vf_less_equal(vf_set(0), inverse_mass)));
+    vint is_sound = vi_and(
+        vi_and(vf_is_finite(v3_dot(start, start)), vf_is_finite(weight)),
+        vi_and(vf_is_finite(vf_add(loss, inverse_mass)), vf_less_equal(vf_set(0), inverse_mass)));
 
     // Before the first solve, the links are 0, and so the scale is 1.
     vfloat link = vf_load(kept_column(solver, KEPT_LONGEST_LINK) + run->first);
@@ -88,7 +89,7 @@ FORCE_INLINE uint32_t load_run(const mote_constraints *solver, const mote_constr
     vint is_knock = vi_and(vf_less(shoved, vf_mul(kicked, vf_set(2 * move->seconds))),
                            vf_less(vf_set(0), link));
     vfloat path = vf_min(vf_mul(shoved, vf_set(SMALL_SHOVE_WEIGHT)),
-                          vf_mul_add(shoved, vf_set(SHOVE_WEIGHT), link));
+                         vf_mul_add(shoved, vf_set(SHOVE_WEIGHT), link));
 
     store_rows(to->pack.before[0], 0, v3_scale(velocity, vf_set(-dt)));
     store_rows(to->pack.push[0], 0, v3_scale(gained, vf_mul(share, vf_set(dt / (float)steps))));

@@ -6,7 +6,8 @@ static bool allocate_packs(mote_constraints *solver, batch *own) {
     size_t count = (size_t)own->pack_count;
     own->packs = NEW_ARRAY(memory, constraint_pack, count);
     own->rows = NEW_ARRAY(memory, lane_row, count * rows_in_pack(own->arity));
-    own->offsets = NEW_ARRAY(memory, int32_t, count * offsets_in_pack(own->arity, solver->is_tiled));
+    own->offsets =
+        NEW_ARRAY(memory, int32_t, count * offsets_in_pack(own->arity, solver->is_tiled));
     return own->packs && own->rows && own->offsets;
 }
 
@@ -98,9 +99,9 @@ bool mote_create_packs(mote_constraints *solver) {
 
     arena scratch = {.context = solver->memory.context};
     twins_list found = {0};
-    bool is_packed = solver->slots && solver->stored_order &&
-                     mote_find_tiles(solver, &scratch, &found) &&
-                     (solver->is_tiled ? pack_twins(solver, &scratch, &found) : pack_in_order(solver));
+    bool is_packed =
+        solver->slots && solver->stored_order && mote_find_tiles(solver, &scratch, &found) &&
+        (solver->is_tiled ? pack_twins(solver, &scratch, &found) : pack_in_order(solver));
     mote_arena_release(&scratch);
     return is_packed && create_blocks(solver);
 }

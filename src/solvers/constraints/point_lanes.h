@@ -51,7 +51,8 @@ FORCE_INLINE void store_point(float *blocks, const int32_t *offsets, int lane, b
     if (is_tiled)
         store_rows(blocks + *offsets, lane, p.at);
     else
-        vf_scatter_quads(blocks, offsets + lane, (vfloat[]){p.at.x, p.at.y, p.at.z, p.inverse_mass});
+        vf_scatter_quads(blocks, offsets + lane,
+                         (vfloat[]){p.at.x, p.at.y, p.at.z, p.inverse_mass});
 }
 
 // The offsets of a block's own slots.

@@ -18,7 +18,7 @@ bool mote_create_point_tree(mote_constraints *solver) {
     int count = solver->topology.point_count;
     tree->order = NEW_ARRAY(&solver->memory, kd_point, count);
     tree->leaves = NEW_ARRAY(&solver->memory, point_leaf, DIVIDE_UP(count, MAX_LANES));
-    tree->aheads = NEW_ARRAY(&solver->memory, float, (size_t)solver->block_count * BLOCK_FLOATS);
+    tree->aheads = NEW_ARRAY(&solver->memory, float, (size_t)solver->block_count *BLOCK_FLOATS);
     for (int i = 0; tree->order && i < count; i++)
         tree->order[i].row = i;
 
@@ -49,7 +49,8 @@ static void fill_lane(const mote_constraints *solver, uint32_t point, point_leaf
     leaf->fine_piece[lane] = may_be_coarse ? NO_POINT : self->pieces[point];
     leaf->point[lane] = point;
     leaf->quad[lane] = 4 * solver->slots[point];
-    leaf->point_reach[lane] = width > 0 ? MIN(THICKNESS_RATIO * width, self->greatest_thickness) : NAN;
+    leaf->point_reach[lane] =
+        width > 0 ? MIN(THICKNESS_RATIO * width, self->greatest_thickness) : NAN;
     leaf->still_face_reach[lane] =
         may_be_coarse ? COARSE_FACE_REACH * size : FINE_FACE_REACH * MAX(size, width);
 }
@@ -150,5 +151,6 @@ void mote_search_point_tree(mote_constraints *solver) {
         mote_fill_point_tree(solver);
         tree->sorted_girth = refit(solver);
     }
-    mote_parallel_for(solver->memory.context, DIVIDE_UP(tree->counts[0], CHUNK), search_chunk, solver);
+    mote_parallel_for(solver->memory.context, DIVIDE_UP(tree->counts[0], CHUNK), search_chunk,
+                      solver);
 }

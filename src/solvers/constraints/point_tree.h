@@ -24,7 +24,8 @@ typedef struct point_leaf {
     // These last until the tree is sorted again.
     lane_row rest[3];
     uint32_t piece[MAX_LANES];
-    uint32_t fine_piece[MAX_LANES]; // NO_POINT if some point could pass between it and its neighbours
+    uint32_t
+        fine_piece[MAX_LANES]; // NO_POINT if some point could pass between it and its neighbours
     uint32_t point[MAX_LANES];
     int32_t quad[MAX_LANES]; // its offset in `aheads`
     lane_row point_reach;    // NaN for an empty lane, or a point with no width
@@ -36,7 +37,8 @@ typedef struct point_tree {
     point_leaf *leaves;
     float *aheads; // for each slot, its `ahead`, and how much its motion adds to its face reach
 
-    // Level 0 has a box for each point, and any other level has one for each pack of the level below.
+    // Level 0 has a box for each point, and any other level has one for each pack of the level
+    // below.
     box_pack *levels[MAX_TREE_LEVELS];
     int counts[MAX_TREE_LEVELS]; // of packs
     int top;                     // the level that has one

@@ -68,7 +68,8 @@ static void set_rest_constraint(constraint *c, const mote_vec3 *positions) {
     c->last_length = c->rest;
 }
 
-// The kept columns have been cleared. A missing point has no finite distances, and so gives none a size.
+// The kept columns have been cleared. A missing point has no finite distances, and so gives none a
+// size.
 static void set_rest_points(const mote_constraints *solver) {
     const mote_vec3 *starts = solver->starts;
     for (int i = 0; i < solver->topology.point_count; i++) {

@@ -10,7 +10,7 @@
 
 #include <stdatomic.h>
 
-#define CHUNK 1024 // packs. A smaller share is not worth moving its points to another core.
+#define CHUNK 1024      // packs. A smaller share is not worth moving its points to another core.
 #define POINT_CHUNK 512 // to store
 
 typedef struct step_job {
@@ -21,7 +21,7 @@ typedef struct step_job {
     float *kept_velocity[3];
     int steps;
     atomic_bool has_stiff_bends;
-    float dt;        // of a small step
+    float dt; // of a small step
     bool collides;
     int next_search; // for contacts, as the steps that are then left
 
@@ -127,8 +127,7 @@ static void small_step(step_job *s, int left) {
     for (int i = 0; i < solver->batches.count; i++) {
         s->current = &solver->batches.items[i];
         if (s->current->arity == 2 || bends)
-            mote_parallel_for(context, DIVIDE_UP(s->current->pack_count, CHUNK),
-                              project_chunk, s);
+            mote_parallel_for(context, DIVIDE_UP(s->current->pack_count, CHUNK), project_chunk, s);
     }
     if (s->collides)
         mote_push_faces(solver);

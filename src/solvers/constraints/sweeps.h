@@ -1,8 +1,8 @@
 // The sweeps of a solve, and their data, in packs as wide as any vector.
 //
-// The points lie in blocks of MAX_LANES *slots*, with four floats for each. If the mesh is tiled, as
-// tiles.h describes, a block is four vectors, and a pack of constraints loads its points as they lie.
-// If not, a block is a quad of floats for each slot, and a pack gathers its points.
+// The points lie in blocks of MAX_LANES *slots*, with four floats for each. If the mesh is tiled,
+// as tiles.h describes, a block is four vectors, and a pack of constraints loads its points as they
+// lie. If not, a block is a quad of floats for each slot, and a pack gathers its points.
 #pragma once
 
 #include "base/simd/dispatch.h"
@@ -30,12 +30,12 @@ typedef struct point_pack {
     lane_row push[3];   // what the free acceleration adds to its travel
     lane_row air[3];    // the wind's travel
     lane_row normal[3];
-    lane_row damping; // the fraction of its speed through the air that it loses
+    lane_row damping;     // the fraction of its speed through the air that it loses
     lane_row shove_sweep; // how far its shove lengthens its path in a whole search: see faces.h
 } point_pack;
 
-// Constraints that share no point, as they last from solve to solve. A lane that is unused or broken
-// has weights of 0, and no other has 0 for its last.
+// Constraints that share no point, as they last from solve to solve. A lane that is unused or
+// broken has weights of 0, and no other has 0 for its last.
 typedef struct constraint_pack {
     lane_row weights[4];
     lane_row rest;
@@ -47,14 +47,14 @@ typedef struct constraint_pack {
     int32_t links[MAX_LANES]; // their numbers among the solver's constraints, or -1
 } constraint_pack;
 
-// The rows that a small step reads of a pack. A distance's are divided by its weight, and it has only
-// the first few, as their loads bound the speed.
+// The rows that a small step reads of a pack. A distance's are divided by its weight, and it has
+// only the first few, as their loads bound the speed.
 enum {
-    ROW_START,                // the weighted sum of the starting positions
-    ROW_REST = ROW_START + 3, // its length at rest
-    ROW_EXCESS,               // the length that colliders have added since the last solve
+    ROW_START,                 // the weighted sum of the starting positions
+    ROW_REST = ROW_START + 3,  // its length at rest
+    ROW_EXCESS,                // the length that colliders have added since the last solve
     ROW_OFF_BEAT = ROW_EXCESS, // of a bend: 1 if it is solved off the beat, else 0
-    ROW_MOBILITY,             // the share of the sum's error that each point moves by
+    ROW_MOBILITY,              // the share of the sum's error that each point moves by
     DISTANCE_ROWS = ROW_MOBILITY + 2,
     ROW_WEIGHT = ROW_MOBILITY + 4, // of each point but the first
     BEND_ROWS = ROW_WEIGHT + 3,
@@ -91,8 +91,8 @@ typedef struct softnesses {
     float soft_bend; // as it acts on the beat
 } softnesses;
 
-// `starts` has each slot's start position and inverse mass. Small steps move a point by less than its
-// position's precision, so they add to `moved` instead.
+// `starts` has each slot's start position and inverse mass. Small steps move a point by less than
+// its position's precision, so they add to `moved` instead.
 typedef struct constraint_sweeps {
     // Fills in the rows, and returns whether any bend is to be solved off the beat.
     bool (*prepare)(pack_span span, const float *starts, softnesses soft);

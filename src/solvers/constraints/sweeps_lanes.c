@@ -13,8 +13,8 @@ FORCE_INLINE void load_points(const float *blocks, const int32_t *offsets, int l
 
 // Preparing
 
-// The length of its sum would hold a hinge that is bent the other way than at rest in a dent. So for
-// this solve, the sum is measured from where it should be, on the other side.
+// The length of its sum would hold a hinge that is bent the other way than at rest in a dent. So
+// for this solve, the sum is measured from where it should be, on the other side.
 FORCE_INLINE void undo_inversion(const point_lanes points[4], vfloat fold_at_rest,
                                  vector_lanes *sum, vfloat *rest) {
     vint is_curved = vf_less(vf_set(FLAT_HINGE), *rest);
@@ -47,7 +47,7 @@ FORCE_INLINE vint check_links(constraint_pack *pack, int lane, int arity, vector
 // A collider that has pushed a point since the last solve has stretched its links. To undo that in
 // one small step would fling the point, so the excess is removed gradually over the whole solve.
 FORCE_INLINE bool prepare_packs(pack_span span, int arity, bool is_tiled, const float *starts,
-                               softnesses soft) {
+                                softnesses soft) {
     const batch own = *span.batch;
     bool has_stiff_bends = false;
     FOR_EACH_PACK(i, lane, span.first, span.end) {
@@ -79,7 +79,8 @@ FORCE_INLINE bool prepare_packs(pack_span span, int arity, bool is_tiled, const 
                 vf_mul_add(vf_load(pack->shear + lane), vf_set(soft.shear), vf_set(soft.stretch));
             vfloat unweighted = vf_div(vf_set(1), weights[1]);
             vfloat last_length = vf_mul(vf_load(pack->last_length + lane), unweighted);
-            vf_store(rows[ROW_EXCESS] + lane, vf_keep(is_whole, vf_sub(length_of(sum), last_length)));
+            vf_store(rows[ROW_EXCESS] + lane,
+                     vf_keep(is_whole, vf_sub(length_of(sum), last_length)));
             rest = vf_mul(rest, unweighted);
             gain = vf_div(weights[1], vf_add(mobility, softness));
         } else {
@@ -166,7 +167,8 @@ FORCE_INLINE void find_correction(const float *rows, int lane, int arity, float 
     vfloat length = length_of(sum);
     vfloat wanted = vf_load(rows + ROW_REST * MAX_LANES + lane);
     if (arity == 2)
-        wanted = vf_mul_add(vf_load(rows + ROW_EXCESS * MAX_LANES + lane), vf_set(time_left), wanted);
+        wanted =
+            vf_mul_add(vf_load(rows + ROW_EXCESS * MAX_LANES + lane), vf_set(time_left), wanted);
 
     vfloat error = vf_sub(wanted, length);
     if (arity > 2 && !is_beat)
@@ -175,8 +177,8 @@ FORCE_INLINE void find_correction(const float *rows, int lane, int arity, float 
     found->share = vf_div(error, length);
 }
 
-// In one loop, the chain from the loads through a root and a division to the stores is more than the
-// CPU can overlap.
+// In one loop, the chain from the loads through a root and a division to the stores is more than
+// the CPU can overlap.
 FORCE_INLINE void project_packs(pack_span span, int arity, bool is_tiled, float time_left,
                                 bool is_beat, float *moved) {
     const batch own = *span.batch;
@@ -195,15 +197,19 @@ FORCE_INLINE void project_packs(pack_span span, int arity, bool is_tiled, float 
 
         next = corrections;
         FOR_EACH_PACK(i, lane, first, end) {
-            // A sum of no length has no direction, and one that has overflowed must not spread.
-            vector_lanes change = v3_keep(vf_is_finite(next->share), v3_scale(next->sum, next->share));
+            // A sum of no length has no direction, and one whose square has overflowed must not
+            // spread.
+            vector_lanes change =
+                v3_scale(next->sum, vf_keep(vf_is_finite(next->share), next->share));
             lane_row *rows = own.rows + (size_t)i * rows_in_pack(arity);
             UNROLL
             for (int k = 0; k < arity; k++) {
-                const int32_t *offsets = own.offsets + (size_t)i * offsets_in_pack(arity, is_tiled) +
+                const int32_t *offsets = own.offsets +
+                                         (size_t)i * offsets_in_pack(arity, is_tiled) +
                                          offsets_in_pack(k, is_tiled);
                 int32_t offset = *offsets;
-                point_lanes point = is_tiled ? load_point(moved, &offset, lane, true) : next->points[k];
+                point_lanes point =
+                    is_tiled ? load_point(moved, &offset, lane, true) : next->points[k];
                 point.at = add_scaled(point.at, change, vf_load(rows[ROW_MOBILITY + k] + lane));
                 store_point(moved, is_tiled ? &offset : offsets, lane, is_tiled, point);
             }

@@ -29,8 +29,8 @@ static void measure_reaches(const mote_constraints *solver, point_reach *reaches
     }
 }
 
-// Cuts each run of points that no link leaves. A grid's longest edge goes a row and a column on, and
-// its diagonals repeat every two rows. No constraint may reach its own place in the next tile.
+// Cuts each run of points that no link leaves. A grid's longest edge goes a row and a column on,
+// and its diagonals repeat every two rows. No constraint may reach its own place in the next tile.
 static int64_t cut_tiles(const mote_constraints *solver, const point_reach *reaches) {
     int64_t blocks = 0;
     int points = solver->topology.point_count;

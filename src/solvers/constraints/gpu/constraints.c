@@ -62,9 +62,10 @@ typedef enum move_task {
     FIND_ROWS,
     LOAD_POINTS,
     REST_LINKS,
-    REST_POINTS,
+    MEASURE_LINKS,
     BEGIN,
     END,
+    REST_POINTS,
 } move_task;
 
 typedef struct move_arguments {
@@ -193,7 +194,7 @@ static bool create(void *state, const gpu_solver_call *call) {
     self->in.view.links = mote_gpu_array(heap, LINK_WORDS * (links + 1), NULL);
     self->in.view.current = mote_gpu_array(heap, MOVING_COLUMNS * points, NULL);
     self->in.view.next = mote_gpu_array(heap, MOVING_COLUMNS * points, NULL);
-    self->in.view.kept = mote_gpu_atomic_array(heap, KEPT_COLUMNS * points, NULL);
+    self->in.view.kept = mote_gpu_array(heap, KEPT_COLUMNS * points, NULL);
     self->in.view.contacts = mote_gpu_array(heap, CONTACT_COLUMNS * points, NULL);
     self->in.constraints = mote_gpu_array(heap, CONSTRAINT_WORDS * links, plan->constraints);
     self->in.rows = call->own.rows;
@@ -296,8 +297,10 @@ static void run(void *state, const gpu_solver_call *call) {
     do_task(self, LOAD_POINTS, view.point_count);
     if (plan->rest < REST_OF_LINKS)
         do_task(self, REST_LINKS, view.link_count);
-    if (plan->rest < REST_OF_POINTS)
-        do_task(self, REST_POINTS, MAX(view.link_count, view.point_count));
+    if (plan->rest < REST_OF_POINTS) {
+        do_task(self, MEASURE_LINKS, view.link_count);
+        do_task(self, REST_POINTS, view.point_count);
+    }
     plan->rest = REST_OF_POINTS;
 
     do_task(self, BEGIN, MAX(view.link_count, view.point_count));

@@ -43,7 +43,7 @@ void insert(uint point, uint other, float wanted, float clearance) {
     uint slot = count;
     if (count == uint(MAX_POINT_CONTACTS)) {
         float most = clearance;
-        for (uint k = 0u; k < uint(MAX_POINT_CONTACTS); k++) {
+        for (uint k = 0u; k < count; k++) {
             slot = clearances[k] > most ? k : slot;
             most = max(most, clearances[k]);
         }
@@ -75,14 +75,14 @@ void consider(uint point, uint other, vec3 away, float cap) {
 
 // Cells may share a key, so a point counts only in its own.
 void search(uint point, vec3 ahead, float radius, float cap) {
-    for (int k = 0; k < 27; k++) {
+    for (int k = 0; k < rolled(27); k++) {
         ivec3 cell = cell_of(ahead, radius) + ivec3(k % 3, k / 3 % 3, k / 9) - 1;
-        uint found = load(chains, first_of_cell(cell));
+        uint found = atomic_load(chains, first_of_cell(cell));
         for (uint i = 0u; found != 0u && i < LONGEST_CHAIN; i++) {
             vec3 other = ahead_of(found - 1u);
             if (distance(ahead, other) < radius && cell_of(other, radius) == cell)
                 consider(point, found - 1u, ahead - other, cap);
-            found = load(chains, found - 1u);
+            found = atomic_load(chains, found - 1u);
         }
     }
 }

@@ -80,7 +80,7 @@ FaceBounds widen_by_point(FaceBounds box, int point) {
 
 FaceBounds triangleBounds(Cloth cloth, int triangle) {
     FaceBounds box = no_bounds();
-    for (int i = 3 * triangle; i < 3 * triangle + 3; i++)
+    for (int i = 3 * triangle; i < 3 * triangle + rolled(3); i++)
         box = widen_by_point(box, cornerOf(0, 0, i));
     return box;
 }
@@ -149,7 +149,7 @@ void prepare_faces(uint point) {
     trace_path(point, place, path);
     store_vec3(point_columns(PLACE), point, place);
     store_vec3(point_columns(PATH), point, path);
-    store(share_column(0u), point, 0u);
+    atomic_store(share_column(0u), point, 0u);
 }
 
 void find_faces(uint point, float cap) {

@@ -24,7 +24,7 @@ vec3 vectorOf(Cloth cloth, int point, int vector) {
 }
 
 int sharesOf(Cloth cloth, int point) {
-    return int(load(share_column(0u), uint(point)));
+    return int(atomic_load(share_column(0u), uint(point)));
 }
 
 float inverseMassOf(Cloth cloth, int point) {
@@ -58,7 +58,7 @@ void activate(int point, int number, FaceContact touch, bool is_active, uint lat
         return;
 
     atomic_add(share_column(later), uint(point), uint(shareFor(1.0)));
-    for (int corner = 0; corner < 3; corner++)
+    for (int corner = 0; corner < rolled(3); corner++)
         atomic_add(share_column(later), uint(cornerOf(0, touch.triangle, corner)),
                    uint(shareFor(touch.weights[corner])));
 }
@@ -84,7 +84,7 @@ void weigh_faces(int point) {
             continue;
 
         push_point(point, impulse);
-        for (int corner = 0; corner < 3; corner++)
+        for (int corner = 0; corner < rolled(3); corner++)
             push_point(cornerOf(0, touch.triangle, corner), impulse * -touch.weights[corner]);
     }
 }

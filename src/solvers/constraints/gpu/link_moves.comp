@@ -12,8 +12,8 @@ uniform uvec3 anchor, wind, previousP, previousVel, P, vel;
 uniform float stretch, shear, bending, drag;
 uniform float seconds, steps, steps_per_beat;
 
-const uint FIND_ROWS = 0u, LOAD_POINTS = 1u, REST_LINKS = 2u, REST_POINTS = 3u, BEGIN = 4u,
-           END = 5u;
+const uint FIND_ROWS = 0u, LOAD_POINTS = 1u, REST_LINKS = 2u, MEASURE_LINKS = 3u;
+const uint BEGIN = 4u, END = 5u, REST_POINTS = 6u;
 
 void find_row(uint row) {
     if (load(pin, row) != 0u) {
@@ -115,6 +115,8 @@ void set_rest_point(uint point) {
 
     store_vec3(kept_columns(KEPT_REST_POSITION), point, load_vec3(point_columns(START), point));
     store_float(kept_column(KEPT_SIZE), point, size);
+    store(kept_column(KEPT_LONGEST_LINK), point, atomic_load(share_column(0u), point));
+    atomic_store(share_column(0u), point, 0u);
     if (size > 0.0) {
         atomic_max(sizes, 0u, floatBitsToUint(size));
         atomic_add(sizes, 1u, 1u);
@@ -122,10 +124,11 @@ void set_rest_point(uint point) {
     }
 }
 
+// The shares are spare until the small steps, and take atomics.
 void measure_link(constraint c) {
     float span = length(offset_between(c.points.x, c.points.y));
     for (uint k = 0u; k < 2u && !is_missing(c.points.x) && !is_missing(c.points.y); k++)
-        atomic_max(kept_column(KEPT_LONGEST_LINK), c.points[k], floatBitsToUint(span));
+        atomic_max(share_column(0u), c.points[k], floatBitsToUint(span));
 }
 
 void begin_first_step(uint point) {
@@ -220,7 +223,7 @@ void visit_link(uint link) {
     constraint c = load_constraint(constraints, link);
     if (task == REST_LINKS)
         set_rest_shape(c);
-    else if (task == REST_POINTS)
+    else if (task == MEASURE_LINKS)
         measure_link(c);
     else if (task == BEGIN)
         prepare(link, c);
@@ -240,12 +243,12 @@ void visit_point(uint point) {
         store_point(point);
 }
 
-// The last three tasks do both the links and the points, as neither reads what the other writes.
+// BEGIN and END do both the links and the points, as neither reads what the other writes.
 void main() {
     uint index = thread_index();
     if (task == FIND_ROWS && index < extent_count(rows))
         find_row(index);
-    if (task >= REST_LINKS && index < link_count)
+    if (task >= REST_LINKS && task <= END && index < link_count)
         visit_link(index);
     if (index < point_count)
         visit_point(index);

@@ -15,8 +15,9 @@ uniform int level; // to refit
 const uint LARGEST = 0u, COUNT = 1u, EXPONENT_SUM = 2u;
 
 float size_cap() {
-    uint typical = load(sizes, EXPONENT_SUM) / max(load(sizes, COUNT), 1u);
-    return min(load_float(sizes, LARGEST), uintBitsToFloat((typical + uint(SIZE_CAP_BITS)) << 23));
+    uint typical = atomic_load(sizes, EXPONENT_SUM) / max(atomic_load(sizes, COUNT), 1u);
+    return min(uintBitsToFloat(atomic_load(sizes, LARGEST)),
+               uintBitsToFloat((typical + uint(SIZE_CAP_BITS)) << 23));
 }
 
 float thickness_for(float size) {

@@ -1,5 +1,6 @@
 // The constraint solver's working data: columns for the points, and a record for each link
-// (constraint). See point_pack, displacement and constraint_pack in solvers/constraints/sweeps.h.
+// (constraint). See point_pack and constraint_pack in solvers/constraints/sweeps.h.
+#include "plain_arrays.glsl"
 
 uniform uint points, links, point_count, link_count;
 
@@ -28,6 +29,12 @@ const uint MOVED = 0u, BEFORE = 3u;
 
 // A bend has its gain off the beat in place of an excess.
 const uint WEIGHTS = 0u, START_SUM = 4u, REST = 7u, EXCESS = 8u, GAIN = 9u;
+
+// A loop's count, which the compiler cannot see. It would unroll the loop, and take as many times as
+// long over each load in it.
+int rolled(int count) {
+    return count + int(point_count >> 31);
+}
 
 uvec3 three_columns(uint array, uint first) {
     return array + (first + uvec3(0u, 1u, 2u)) * point_count;
@@ -80,15 +87,19 @@ uint share_column(uint later) {
 }
 
 void clear_pushes(uint later, uint point) {
-    store_vec3(push_columns(later), point, vec3(0.0));
-    store(share_column(later), point, 0u);
+    uvec3 sums = push_columns(later);
+    atomic_store(sums.x, point, 0u);
+    atomic_store(sums.y, point, 0u);
+    atomic_store(sums.z, point, 0u);
+    atomic_store(share_column(later), point, 0u);
 }
 
 // What triangles gave the point in the last small step, which `moved` does not have yet.
 vec3 pending_push(uint point) {
     uvec3 sums = push_columns(0u);
-    return vec3(ivec3(uvec3(load(sums.x, point), load(sums.y, point), load(sums.z, point)))) *
-           (PUSH_UNIT * dt);
+    uvec3 units =
+        uvec3(atomic_load(sums.x, point), atomic_load(sums.y, point), atomic_load(sums.z, point));
+    return vec3(ivec3(units)) * (PUSH_UNIT * dt);
 }
 
 // Begins a small step, as in solvers/constraints/sweeps_lanes.c, and returns the new `moved`.

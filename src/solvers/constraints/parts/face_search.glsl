@@ -93,7 +93,7 @@ SHARED bool isHidden(Cloth cloth, FaceSearch search, vec3 place) {
 SHARED vec3 liftFor(Cloth cloth, FaceSearch search, int triangle, float size) {
     int corner = cornerOf(cloth, triangle, 0);
     vec3 lift = vec3(0.0f, 0.0f, 0.0f);
-    for (int k = 0; k < MAX_FACE_CONTACTS && search.recalled[k] >= 0; k++) {
+    for (int k = 0; k < rolled(MAX_FACE_CONTACTS) && search.recalled[k] >= 0; k++) {
         int other = cornerOf(cloth, search.recalled[k], 0);
         vec3 apart = sub(vectorOf(cloth, corner, VECTOR_REST), vectorOf(cloth, other, VECTOR_REST));
         if (search.recalled[k] == triangle)
@@ -214,7 +214,7 @@ SHARED FaceSearch walkFaces(Cloth cloth, FaceSearch search) {
 SHARED FaceSearch recallSides(Cloth cloth, FaceSearch search) {
     int count = 0;
     search.remembers = false;
-    for (int k = 0; k < MAX_FACE_CONTACTS; k++) {
+    for (int k = 0; k < rolled(MAX_FACE_CONTACTS); k++) {
         int side = sideAt(cloth, search.point, k);
         int triangle = (side - 1) / 2;
         keepSide(cloth, search.point, k, 0);
@@ -247,7 +247,7 @@ SHARED int findFaces(Cloth cloth, int point, float thickness) {
     search.best = contactOf(cloth, point, 0); // only so that it has a value
     search = recallSides(cloth, search);
 
-    for (search.found = 0; search.found < MAX_FACE_CONTACTS; search.found++) {
+    for (search.found = 0; search.found < rolled(MAX_FACE_CONTACTS); search.found++) {
         search.order = NO_ORDER;
         search = walkFaces(cloth, search);
         if (search.order == NO_ORDER)

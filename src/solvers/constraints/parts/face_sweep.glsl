@@ -56,12 +56,12 @@ SHARED FaceSweep sweepCorners(FaceContact touch, Corners start, Corners travels,
     swept.when = 0.0f;
     swept.gap = 0.0f;
     Corners now = start;
-    for (int i = 0; i < MOST_SWEEP_ROUNDS; i++) {
+    for (int i = 0; i < rolled(MOST_SWEEP_ROUNDS); i++) {
         touch.normal = normalAt(now, touch.weights);
         swept.gap = lengthOf(blend(now, touch.weights)) - touch.distance;
         float closing = dot(blend(travels, touch.weights), touch.normal) * steps;
         if (swept.gap <= tolerance || closing <= 0.0f || swept.when == 1.0f ||
-            i == MOST_SWEEP_ROUNDS - 1)
+            i == rolled(MOST_SWEEP_ROUNDS) - 1)
             break;
 
         swept.when = lesser(swept.when + swept.gap / closing, 1.0f);
