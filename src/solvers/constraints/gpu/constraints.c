@@ -61,7 +61,7 @@ typedef struct link_view {
 typedef enum move_task {
     FIND_ROWS,
     LOAD_POINTS,
-    REST_LINKS,
+    REST_LINKS, // and measure them
     MEASURE_LINKS,
     BEGIN,
     END,
@@ -189,7 +189,7 @@ static bool create(void *state, const gpu_solver_call *call) {
 
     self->in.view.point_count = (uint32_t)points;
     self->in.view.link_count = (uint32_t)links;
-    self->in.view.pushes = mote_gpu_atomic_array(heap, PUSH_COLUMNS * points, NULL);
+    self->in.view.pushes = mote_gpu_atomic_array(heap, PUSH_COLUMNS * points + 1, NULL);
     self->in.view.points = mote_gpu_array(heap, POINT_COLUMNS * points, NULL);
     self->in.view.links = mote_gpu_array(heap, LINK_WORDS * (links + 1), NULL);
     self->in.view.current = mote_gpu_array(heap, MOVING_COLUMNS * points, NULL);
@@ -295,10 +295,8 @@ static void run(void *state, const gpu_solver_call *call) {
     self->in.task = FIND_ROWS;
     mote_gpu_dispatch_over(self->move, &self->in, call->own.rows);
     do_task(self, LOAD_POINTS, view.point_count);
-    if (plan->rest < REST_OF_LINKS)
-        do_task(self, REST_LINKS, view.link_count);
     if (plan->rest < REST_OF_POINTS) {
-        do_task(self, MEASURE_LINKS, view.link_count);
+        do_task(self, plan->rest < REST_OF_LINKS ? REST_LINKS : MEASURE_LINKS, view.link_count);
         do_task(self, REST_POINTS, view.point_count);
     }
     plan->rest = REST_OF_POINTS;

@@ -80,6 +80,8 @@ bool load_point(uint point, uint row) {
 }
 
 void start_point(uint point) {
+    if (point == 0u)
+        atomic_store(stiff_bends_flag(), 0u, 0u);
     for (uint column = INVERSE_MASS; column <= FACE_COUNT; column++)
         store(point_column(column), point, 0u);
     for (uint later = 0u; later < 3u; later++)
@@ -190,6 +192,8 @@ void prepare(uint link, inout constraint c) {
     softness = is_soft ? softness / steps_per_beat : softness;
     float gain = inverse_mass_sum > 0.0 ? 1.0 / (inverse_mass_sum + softness) : 0.0;
     store_float(record, GAIN, gain);
+    if (arity > 2u && !is_soft && gain > 0.0)
+        atomic_store(stiff_bends_flag(), 0u, 1u);
     store_float(record, EXCESS, arity == 2u ? length(start) - c.last_length : is_soft ? 0.0 : gain);
 }
 
@@ -223,7 +227,7 @@ void visit_link(uint link) {
     constraint c = load_constraint(constraints, link);
     if (task == REST_LINKS)
         set_rest_shape(c);
-    else if (task == MEASURE_LINKS)
+    if (task <= MEASURE_LINKS)
         measure_link(c);
     else if (task == BEGIN)
         prepare(link, c);

@@ -130,7 +130,8 @@ void main() {
     uint listed = plan + header(POINTS);
     uint own_count = header(OWN_COUNT);
     uint slot_count = header(POINT_COUNT);
-    uint first_round = group_uniform(has_bends != 0u ? 0u : header(BEND_ROUNDS));
+    uint bend_rounds = group_uniform(header(BEND_ROUNDS));
+    bool has_stiff_bends = group_uniform(atomic_load(stiff_bends_flag(), 0u)) != 0u;
     uint round_count = group_uniform(header(ROUND_COUNT));
     uvec3 before = three_columns(next, BEFORE);
 
@@ -154,7 +155,8 @@ void main() {
 
     // A step ends by beginning the next, which the halo then need not do.
     for (uint left = step_span.x; left > step_span.y; left--) {
-        solve_rounds(first_round, round_count, left);
+        bool bends = has_bends != 0u && (has_stiff_bends || (left - 1u) % uint(STEPS_PER_BEAT) == 0u);
+        solve_rounds(bends ? 0u : bend_rounds, round_count, left);
         for (uint slot = lane; slot < own_count && ends_step != 0u && left > 1u; slot += GROUP_SIZE)
             displacements[slot].xyz = advance(load(listed, slot), displacements[slot].xyz, before);
         group_barrier();

@@ -86,6 +86,11 @@ uint share_column(uint later) {
     return push_columns(later).z + point_count;
 }
 
+// Not 0 if any bend is to be solved off the beat.
+uint stiff_bends_flag() {
+    return pushes + 12u * point_count;
+}
+
 void clear_pushes(uint later, uint point) {
     uvec3 sums = push_columns(later);
     atomic_store(sums.x, point, 0u);
