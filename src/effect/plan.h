@@ -296,7 +296,7 @@ typedef struct collider_default {
 } collider_default;
 
 // A solver's code that runs after the last collider. Its main() begins by calling respond(), and
-// its uniforms are the solver's parameters.
+// its uniforms are the solver's parameters and results.
 typedef struct boundary_code {
     const char *part; // as for mote_find_part; NULL if there is none
     const operator_plan *solver;

@@ -71,6 +71,22 @@ TEST(fast_layers_keep_their_order) {
     }
 }
 
+TEST(a_pole_holds_a_coarse_cloth_between_its_points) {
+    running run;
+    run_open(&run, scene_text(SHEET_OVER_COLLIDER, 8, 8, 0.01, THIN_POLE),
+             &(run_setup){.create = create_on_gpu});
+    assert_between(worst_poke(&run, 8, 10, &(mote_vec3){0}, 1), -0.002, 0.003);
+    run_close(&run);
+}
+
+TEST(light_cloth_bears_heavy_cloth) {
+    running run;
+    run_open(&run, scene_text(FINE_OVER_COARSE, 0.001, 1.0, 0.025),
+             &(run_setup){.create = create_on_gpu});
+    assert_between(worst_sinking(&run, 8), -0.018, 0);
+    run_close(&run);
+}
+
 TEST(a_rope_that_hangs_over_a_collider_agrees) {
     sim_pair pair;
     pair_open(&pair,
@@ -160,6 +176,8 @@ int main(void) {
         cmocka_unit_test(one_cloth_catches_another_as_on_the_cpu),
         cmocka_unit_test(coarse_cloth_catches_fine_cloth_as_on_the_cpu),
         cmocka_unit_test(fast_layers_keep_their_order),
+        cmocka_unit_test(a_pole_holds_a_coarse_cloth_between_its_points),
+        cmocka_unit_test(light_cloth_bears_heavy_cloth),
         cmocka_unit_test(a_rope_that_hangs_over_a_collider_agrees),
         cmocka_unit_test(the_flag_takes_few_dispatches),
         cmocka_unit_test(a_stiff_rope_agrees_on_a_floor_and_loses_only_its_faulty_point),

@@ -50,6 +50,23 @@
     "    init: [kernel: {code: 'void main() { vel.y = -vec3(%g, %g, %g)[id / 256u]; }'}]\n"   \
     "    update: [constraints%s]\n"
 
+// Takes the points a side of a level sheet 1 m wide, its height, and a collider whose top is at 0.
+#define SHEET_OVER_COLLIDER                                                               \
+    ONE_SYSTEM "    emit: [cloth: {columns: %d, rows: %d, position: [-0.47, %g, -0.52], " \
+               "down: [0, 0, 1]}]\n"                                                      \
+               "    forces: [gravity]\n    update: [constraints: {drag: 3}, %s]\n"
+#define THIN_POLE \
+    "collide_capsule: {radius: 0.005, height: 2, position: [0, -1.005, 0], friction: 1}"
+
+// Takes the mass of each of a 6 by 6 hammock's points, and then of those of a fine sheet that falls
+// on it from that height.
+#define FINE_OVER_COARSE                                                                         \
+    ONE_SYSTEM "    emit:\n      - cloth: {columns: 6, rows: 6, down: [0, 0, 1], mass: %g}\n"    \
+               "      - cloth: {name: b, columns: 16, rows: 16, across: [0.3, 0, 0], down: [0, " \
+               "0, 0.3], mass: %g, position: [0.33, %g, 0.34]}\n"                                \
+               "    forces: [gravity]\n"                                                         \
+               "    update: [constraints: {pin: 'id < 36u && uv.x * (1.0 - uv.x) == 0.0'}]\n"
+
 // An arch 0.2 m high, whose shape at rest is turned inside out after the first step.
 #define INVERTED_ARCH                                                                          \
     ONE_SYSTEM                                                                                 \
@@ -98,23 +115,73 @@ static inline void check_three_sheets_in_order(const running *run) {
     assert_between(means[2] - means[1], 0.015, 1);
 }
 
+// One of the two triangles of the square that starts at a point. The squares' diagonals alternate.
+// Returns false on a square sheet's last row or column.
+static inline bool half_of_square(int at, int side, int half, int corners[3]) {
+    bool is_odd = (at % side + at / side % side) % 2;
+    const int halves[2][3] = {{at, at + 1, at + side + !is_odd},
+                              {at + is_odd, at + side, at + side + 1}};
+    memcpy(corners, halves[half], sizeof halves[half]);
+    return at % side < side - 1 && at / side % side < side - 1;
+}
+
 // Of square sheets, whose points are still in the order of their birth.
 static inline int count_crossings(const mote_points *points, int side) {
     int crossings = 0;
-    for (int at = 0; at < points->count; at++) {
-        if (at % side == side - 1 || at / side % side == side - 1)
+    for (int i = 0; i < 2 * points->count; i++) {
+        int corners[3];
+        if (!half_of_square(i / 2, side, i % 2, corners))
             continue;
 
-        // The squares' diagonals alternate.
-        bool is_odd = (at % side + at / side % side) % 2;
-        const int halves[2][3] = {{at, at + 1, at + side + !is_odd},
-                                  {at + is_odd, at + side, at + side + 1}};
-        for (int i = 0; i < 2 * points->count; i++) {
-            int from = i / 2;
-            crossings += from % side > 0 && edge_crosses(points, from, from - 1, halves[i % 2]);
-            crossings +=
-                from / side % side > 0 && edge_crosses(points, from, from - side, halves[i % 2]);
+        for (int from = 0; from < points->count; from++) {
+            crossings += from % side > 0 && edge_crosses(points, from, from - 1, corners);
+            crossings += from / side % side > 0 && edge_crosses(points, from, from - side, corners);
         }
     }
     return crossings;
+}
+
+// How far the top of the first square sheet is above a place, or -INFINITY if it does not cover it.
+static inline double height_above(const mote_points *points, int side, mote_vec3 place) {
+    double highest = -INFINITY;
+    for (int i = 0; i < 2 * side * side; i++) {
+        int corners[3];
+        if (!half_of_square(i / 2, side, i % 2, corners))
+            continue;
+
+        mote_vec3 origin = position_in_row(points, corners[0]);
+        mote_vec3 a = mote_vec3_sub(position_in_row(points, corners[1]), origin);
+        mote_vec3 b = mote_vec3_sub(position_in_row(points, corners[2]), origin);
+        mote_vec3 at = mote_vec3_sub(place, origin);
+        double area = a.x * b.z - a.z * b.x;
+        double u = (at.x * b.z - at.z * b.x) / area;
+        double v = (a.x * at.z - a.z * at.x) / area;
+        if (u >= -1e-4 && v >= -1e-4 && u + v <= 1 + 1e-4)
+            highest = fmax(highest, u * a.y + v * b.y - at.y);
+    }
+    return highest;
+}
+
+// The furthest that any of some places comes up through a sheet, in that many steps.
+static inline double worst_poke(running *run, int side, int steps, const mote_vec3 *places,
+                                int count) {
+    double worst = -INFINITY;
+    for (int step = 0; step < steps; step++) {
+        run_steps(run, 1);
+        for (int i = 0; i < count; i++)
+            worst = fmax(worst, -height_above(mote_sim_points(run->sim, NULL), side, places[i]));
+    }
+    return worst;
+}
+
+// Of FINE_OVER_COARSE: the furthest that any fine point sinks through the hammock.
+static inline double worst_sinking(running *run, int steps) {
+    double worst = -INFINITY;
+    for (int step = 0; step < steps; step++) {
+        run_steps(run, 1);
+        const mote_points *points = mote_sim_points(run->sim, NULL);
+        for (int row = 36; row < points->count; row++)
+            worst = fmax(worst, height_above(points, 6, position_in_row(points, row)));
+    }
+    return worst;
 }

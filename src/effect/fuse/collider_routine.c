@@ -151,6 +151,14 @@ static bool set_arrays(compiler *c, const operator_plan *op, const elements *all
     return true;
 }
 
+static void share_uniform(glsl_variable *used, const glsl_shader *solver) {
+    for (int i = 0; i < solver->globals.count && used->storage == STORAGE_UNIFORM; i++) {
+        const glsl_variable *given = solver->globals.items[i];
+        if (given->storage == STORAGE_UNIFORM && same_text(given->name, used->name))
+            used->handle = given->handle;
+    }
+}
+
 static bool parse_routine(system_plan *plan, operator_plan *op, int count,
                           const boundary_code *boundary) {
     compiler *c = plan->compiler;
@@ -182,12 +190,8 @@ static bool parse_routine(system_plan *plan, operator_plan *op, int count,
     if (!op->shader || !mote_note_attributes(plan, op->shader, LIST_UPDATE))
         return false;
 
-    for (int i = 0; boundary && i < op->shader->globals.count; i++) {
-        glsl_variable *used = op->shader->globals.items[i];
-        const parameter *given = mote_find_parameter(boundary->solver, used->name);
-        if (given && used->storage == STORAGE_UNIFORM)
-            used->handle = given->variable->handle;
-    }
+    for (int i = 0; boundary && i < op->shader->globals.count; i++)
+        share_uniform(op->shader->globals.items[i], boundary->solver->shader);
     return true;
 }
 

@@ -165,14 +165,16 @@ static void serialize_column(serializer *stream, const system_state *state, name
 
 // Version 1 gave a Gaussian splat no colour or size, and kept those at birth only if an emitter set
 // them. So it may lack those columns, which become 1. A fluid's own become 0, as if it were just
-// born, so that it swells gently to its volume beside colliders. So do a crowd's for knockback.
+// born, so that it swells gently to its volume beside colliders. So do a crowd's for knockback, and
+// a cloth's.
 static bool fill_if_lacking(serializer *stream, const system_state *state, named_column which,
                             int count) {
     serializer ahead = *stream;
     ahead.error = NULL;
     bool is_solvers = strncmp(which.name, "walk ", 5) == 0 ||
                       same_text(which.name, "birth_density") ||
-                      strncmp(which.name, "collider_cover.", 15) == 0;
+                      strncmp(which.name, "collider_cover.", 15) == 0 ||
+                      strncmp(which.name, "collider_backstop.", 18) == 0;
     bool may_lack = is_solvers || strncmp(which.name, "Cd.", 3) == 0 ||
                     strncmp(which.name, "birth_", 6) == 0 || same_text(which.name, "pscale");
     if (!may_lack || is_named(mote_serialize_name(&ahead, ""), which.name))

@@ -47,4 +47,16 @@ uniform float thickness = 0.0;
 /// @unit 1/s @min 1 @max 1000000
 uniform float rate = 3000.0;
 
+/// @result
+uniform float fan_size;
+
+/// @result
+uniform mat3 spokes_a;
+
+/// @result
+uniform mat3 spokes_b;
+
+/// @result
+uniform mat3 spokes_c;
+
 void main() {}

@@ -38,6 +38,12 @@ typedef struct constraint {
     constraint_kind kind;
 } constraint;
 
+// What the operator's `prepare` finds in the scene.
+typedef struct constraints_setup {
+    bool has_anchor;
+    bool has_spokes; // see spokes.h
+} constraints_setup;
+
 // How much of the shape at rest is known. A snapshot of version 1 has only the links'.
 typedef enum rest_state {
     REST_UNKNOWN,
@@ -67,6 +73,9 @@ struct mote_constraints {
     self_collision contacts;
     face_collision faces;
 
+    // The rows' `collider_backstop` of parts/cloth_boundary.glsl, or NULL.
+    const float *backstop_columns[4];
+
     // For each point.
     float *kept; // KEPT_COLUMNS columns
     int *rows;
@@ -81,6 +90,7 @@ struct mote_constraints {
     float *start_blocks;
     float *moved_blocks;
     point_pack *point_packs;
+    backstop_pack *backstops;
 };
 
 // Where a point's four floats start in the blocks, and how far apart they lie.

@@ -47,7 +47,7 @@ SHARED float inverseMassOf(Cloth cloth, int point) {
 typedef struct face_list {
     int count;
     FaceContact contacts[MAX_FACE_CONTACTS];
-    mote_vec3 impulses[MAX_FACE_CONTACTS];
+    FacePush pushes[MAX_FACE_CONTACTS];
     bool is_imminent[MAX_FACE_CONTACTS];
 } face_list;
 
@@ -265,7 +265,7 @@ static void weigh_chunk(void *argument, int chunk, int worker) {
         face_list *list = &self->lists[point];
         for (int k = 0; k < list->count; k++) {
             FaceApproach approach = approachOf(cloth, point, list->contacts[k]);
-            list->impulses[k] = faceImpulse(cloth, point, list->contacts[k], approach, cloth->dt);
+            list->pushes[k] = facePush(cloth, point, list->contacts[k], approach, cloth->dt);
             list->is_imminent[k] = isImminent(list->contacts[k], approach);
         }
     }
@@ -276,7 +276,8 @@ void mote_weigh_faces(const mote_constraints *solver, float dt) {
                       weigh_chunk, &(face_job){.solver = solver, .dt = dt});
 }
 
-static void push(const mote_constraints *solver, uint32_t point, mote_vec3 impulse, float weight) {
+static void push_point(const mote_constraints *solver, uint32_t point, mote_vec3 impulse,
+                       float weight) {
     displace(solver, point, scaled(impulse, weight * inverse_mass_of(solver, point)));
 }
 
@@ -287,10 +288,11 @@ void mote_push_faces(const mote_constraints *solver) {
         for (int k = 0; k < list->count; k++) {
             FaceContact *touch = &list->contacts[k];
             const uint32_t *corners = solver->topology.triangles + 3 * (size_t)touch->triangle;
-            push(solver, self->touching[i], list->impulses[k], 1);
-            push(solver, corners[0], list->impulses[k], -touch->weights.x);
-            push(solver, corners[1], list->impulses[k], -touch->weights.y);
-            push(solver, corners[2], list->impulses[k], -touch->weights.z);
+            push_point(solver, self->touching[i], list->pushes[k].impulse,
+                       list->pushes[k].firmness);
+            push_point(solver, corners[0], list->pushes[k].impulse, -touch->weights.x);
+            push_point(solver, corners[1], list->pushes[k].impulse, -touch->weights.y);
+            push_point(solver, corners[2], list->pushes[k].impulse, -touch->weights.z);
 
             if (touch->isActive != list->is_imminent[k])
                 add_shares(solver, (int)self->touching[i], touch, touch->isActive ? -1 : 1);

@@ -5,6 +5,7 @@
 #include "solvers/constraints/constraints.h"
 #include "solvers/constraints/loads.h"
 #include "solvers/constraints/rate.h"
+#include "solvers/constraints/spokes.h"
 
 typedef struct constraints_state {
     mote_constraints *solver; // first, where solvers/constraints/gpu/constraints.c finds it
@@ -25,6 +26,11 @@ typedef struct constraints_state {
     float *P[3];
     float *vel[3];
     float *inverse_mass;
+    float *fan_size;
+    float *spokes_a[9], *spokes_b[9], *spokes_c[9];
+    const float *collider_backstop[4];
+
+    const uint32_t *spoke_ends; // NULL if no collider needs the spokes
 } constraints_state;
 
 static const solver_binding bindings[] = {
@@ -44,6 +50,11 @@ static const solver_binding bindings[] = {
     BIND(constraints_state, P, SOLVER_WRITES),
     BIND(constraints_state, vel, SOLVER_WRITES),
     BIND(constraints_state, inverse_mass, SOLVER_RESULT),
+    BIND(constraints_state, fan_size, SOLVER_RESULT),
+    BIND(constraints_state, spokes_a, SOLVER_RESULT),
+    BIND(constraints_state, spokes_b, SOLVER_RESULT),
+    BIND(constraints_state, spokes_c, SOLVER_RESULT),
+    BIND(constraints_state, collider_backstop, SOLVER_READS_IF_STORED), // last
     {0},
 };
 
@@ -61,16 +72,28 @@ static bool check_order(const system_plan *plan, const operator_plan *op) {
     return true;
 }
 
-static void choose_substeps(system_plan *plan, const operator_plan *op) {
+static bool allow_for_colliders(system_plan *plan, const operator_plan *op,
+                                constraints_setup *setup) {
     int *substeps = &plan->system->info.substeps;
     double needed = ceil(SOLVE_RATE_WITH_COLLIDERS / plan->compiler->effect->info.step_rate);
     for (const operator_plan *later = op; later < plan->operators.items + plan->operators.count;
-         later++)
-        if (!later->is_kernel && strncmp(later->defined.name, "collide_", strlen("collide_")) == 0)
-            *substeps = MAX(*substeps, (int)MIN(needed, MAX_SUBSTEPS));
+         later++) {
+        if (!is_collider(&later->defined))
+            continue;
+
+        *substeps = MAX(*substeps, (int)MIN(needed, MAX_SUBSTEPS));
+        setup->has_spokes = plan->system->links.parts.triangle_count > 0;
+    }
+    if (!setup->has_spokes)
+        return true;
+
+    int backstop =
+        mote_require_attribute(plan, "collider_backstop", vector_type(SCALAR_FLOAT, 4), op->where);
+    op->solver->fields[COUNT_OF(bindings) - 2].first = backstop;
+    plan->boundary = (boundary_code){"parts/cloth_boundary.glsl", op, backstop};
+    return backstop >= 0;
 }
 
-// `setup` is only a flag: it is not NULL if the scene gives an anchor.
 static bool prepare(system_plan *plan, operator_plan *op) {
     compiler *c = plan->compiler;
     const node *wind = mote_node_get(op->parameters, "wind");
@@ -82,15 +105,21 @@ static bool prepare(system_plan *plan, operator_plan *op) {
     if (wind && !mote_node_get(op->parameters, "drag"))
         return FAIL_AT(c->error, wind->where, "wind acts through `drag`, so give that too");
 
-    op->solver->setup = mote_node_get(op->parameters, "anchor");
-    choose_substeps(plan, op);
+    constraints_setup *setup = NEW(c->memory, constraints_setup);
+    if (!setup)
+        return false;
+
+    op->solver->setup = setup;
+    setup->has_anchor = mote_node_get(op->parameters, "anchor") != NULL;
+    if (!allow_for_colliders(plan, op, setup))
+        return false;
     if (!mote_node_get(op->parameters, "rate"))
         mote_choose_constraint_rate(plan, op);
     return check_order(plan, op);
 }
 
 static void archive_setup(archive *a, void *pointer) {
-    mote_archive_span(a, pointer, 0);
+    mote_archive_span(a, pointer, sizeof(constraints_setup));
 }
 
 static bool create(void *state, const solver_call *call, arena *memory) {
@@ -99,7 +128,11 @@ static bool create(void *state, const solver_call *call, arena *memory) {
     mote_constraints_desc desc = {sizeof desc,  parts->point_count,    parts->line_count,
                                   parts->lines, parts->triangle_count, parts->triangles};
     self->solver = mote_constraints_create(call->context, &desc, memory->error);
-    return self->solver != NULL;
+    if (!self->solver || !((const constraints_setup *)call->setup)->has_spokes)
+        return self->solver != NULL;
+
+    self->spoke_ends = mote_list_spokes(memory, parts);
+    return self->spoke_ends != NULL;
 }
 
 // Only the first points are linked, so more room changes nothing.
@@ -114,7 +147,8 @@ static void destroy(void *state) {
 }
 
 static void apply_pins(const constraints_state *self, const solver_call *call) {
-    const float *const *anchor = call->setup ? self->anchor : self->previousP;
+    const constraints_setup *setup = call->setup;
+    const float *const *anchor = setup->has_anchor ? self->anchor : self->previousP;
     for (int row = 0; row < call->own.count; row++) {
         self->inverse_mass[row] = self->pin[row] ? 0 : self->mass ? 1 / self->mass[row] : 1;
         for (int k = 0; k < 3 && self->pin[row]; k++) {
@@ -122,6 +156,14 @@ static void apply_pins(const constraints_state *self, const solver_call *call) {
             self->vel[k][row] = 0;
         }
     }
+}
+
+static void write_spokes(const constraints_state *self, const solver_call *call) {
+    spoke_columns columns = {.fan_size = self->fan_size};
+    memcpy(columns.spokes, self->spokes_a, sizeof self->spokes_a);
+    memcpy(columns.spokes + 9, self->spokes_b, sizeof self->spokes_b);
+    memcpy(columns.spokes + 18, self->spokes_c, sizeof self->spokes_c);
+    mote_write_spokes(self->solver, self->spoke_ends, call->own.count, &columns);
 }
 
 static void run(void *state, const solver_call *call) {
@@ -149,7 +191,10 @@ static void run(void *state, const solver_call *call) {
         move.position[k] = self->P[k];
         move.velocity[k] = self->vel[k];
     }
+    memcpy(self->solver->backstop_columns, self->collider_backstop, sizeof self->collider_backstop);
     mote_constraints_solve(self->solver, &move, NULL);
+    if (self->spoke_ends)
+        write_spokes(self, call);
 }
 
 static void serialize(serializer *stream, void *state, const solver_call *call) {

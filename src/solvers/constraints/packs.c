@@ -90,7 +90,8 @@ static bool create_blocks(mote_constraints *solver) {
     solver->start_blocks = NEW_ARRAY(memory, float, blocks *BLOCK_FLOATS);
     solver->moved_blocks = NEW_ARRAY(memory, float, blocks *BLOCK_FLOATS);
     solver->point_packs = NEW_ARRAY(memory, point_pack, blocks);
-    return solver->start_blocks && solver->moved_blocks && solver->point_packs;
+    solver->backstops = NEW_ARRAY(memory, backstop_pack, blocks);
+    return solver->backstops && solver->start_blocks && solver->moved_blocks && solver->point_packs;
 }
 
 bool mote_create_packs(mote_constraints *solver) {

@@ -23,6 +23,7 @@ typedef struct step_job {
     atomic_bool has_stiff_bends;
     float dt; // of a small step
     bool collides;
+    bool has_backstops;
     int next_search; // for contacts, as the steps that are then left
 
     const batch *current; // the batch being solved
@@ -54,6 +55,19 @@ static void load_points(const step_job *s) {
         memset(solver->kept, 0, KEPT_COLUMNS * sizeof(float) * points);
     memset(solver->moved_blocks, 0, solver->block_count * sizeof(float[BLOCK_FLOATS]));
     LANES_CHOOSE(solver->memory.context->desc.simd, mote_load_points)(solver, s->move, s->steps);
+}
+
+// A pinned point has none.
+static void load_backstops(const mote_constraints *solver) {
+    const float *const *columns = solver->backstop_columns;
+    for (uint32_t i = 0; i < (uint32_t)solver->topology.point_count; i++) {
+        backstop_pack *pack = &solver->backstops[solver->slots[i] / MAX_LANES];
+        int lane = solver->slots[i] % MAX_LANES;
+        bool is_free = inverse_mass_of(solver, i) > 0;
+        for (int k = 0; k < 3; k++)
+            pack->normal[k][lane] = is_free ? columns[k][solver->rows[i]] : 0;
+        pack->room[lane] = is_free ? columns[3][solver->rows[i]] : 0;
+    }
 }
 
 static void find_normals(const mote_constraints *solver) {
@@ -90,8 +104,10 @@ static void advance_chunk(void *argument, int chunk, int worker) {
     const step_job *s = argument;
     const mote_constraints *solver = s->solver;
     int first = chunk * CHUNK;
-    s->sweeps->advance(solver->point_packs + first, MIN(CHUNK, solver->block_count - first),
-                       solver->is_tiled, solver->moved_blocks + first * BLOCK_FLOATS);
+    s->sweeps->advance(solver->point_packs + first,
+                       s->has_backstops ? solver->backstops + first : NULL,
+                       MIN(CHUNK, solver->block_count - first), solver->is_tiled,
+                       solver->moved_blocks + first * BLOCK_FLOATS);
 }
 
 static void project_chunk(void *argument, int chunk, int worker) {
@@ -186,6 +202,10 @@ void mote_step_constraints(mote_constraints *solver, const mote_constraints_move
         mote_pack_constraints(solver);
 
     s.collides = move->self_collision && solver->contacts.greatest_thickness > 0;
+    s.has_backstops = s.collides && solver->backstop_columns[0];
+    if (s.has_backstops)
+        load_backstops(solver);
+
     s.next_search = s.steps;
     const mote_context *context = solver->memory.context;
     mote_parallel_for(context, 1 + solver->batches.count, prepare_chunk, &s);

@@ -34,6 +34,12 @@ typedef struct point_pack {
     lane_row shove_sweep; // how far its shove lengthens its path in a whole search: see faces.h
 } point_pack;
 
+// A point may move against a normal by no more than its room.
+typedef struct backstop_pack {
+    lane_row normal[3];
+    lane_row room;
+} backstop_pack;
+
 // Constraints that share no point, as they last from solve to solve. A lane that is unused or
 // broken has weights of 0, and no other has 0 for its last.
 typedef struct constraint_pack {
@@ -97,7 +103,9 @@ typedef struct constraint_sweeps {
     // Fills in the rows, and returns whether any bend is to be solved off the beat.
     bool (*prepare)(pack_span span, const float *starts, softnesses soft);
 
-    void (*advance)(point_pack *packs, int count, bool is_tiled, float *moved);
+    // `backstops` may be NULL.
+    void (*advance)(point_pack *packs, const backstop_pack *backstops, int count, bool is_tiled,
+                    float *moved);
 
     // `time_left` is the fraction of the solve that comes after this step.
     void (*project)(pack_span span, float time_left, bool is_beat, float *moved);

@@ -127,7 +127,14 @@ FORCE_INLINE vector_lanes drag_on(const point_pack *pack, int lane, vector_lanes
     return add_scaled(v3_scale(through, along), normal, against);
 }
 
-static void advance(point_pack *packs, int count, bool is_tiled, float *moved) {
+FORCE_INLINE vector_lanes held_back(const backstop_pack *pack, int lane, vector_lanes moved) {
+    vector_lanes normal = load_rows(pack->normal[0], lane);
+    vfloat depth = vf_neg(vf_add(v3_dot(moved, normal), vf_load(pack->room + lane)));
+    return add_scaled(moved, normal, vf_max(depth, vf_set(0)));
+}
+
+static void advance(point_pack *packs, const backstop_pack *backstops, int count, bool is_tiled,
+                    float *moved) {
     FOR_EACH_PACK(i, lane, 0, count) {
         point_pack *pack = &packs[i];
         float *block = moved + (size_t)i * BLOCK_FLOATS;
@@ -137,6 +144,8 @@ static void advance(point_pack *packs, int count, bool is_tiled, float *moved) {
         store_rows(pack->before[0], lane, point.at);
 
         point.at = v3_add(point.at, v3_add(travel, drag_on(pack, lane, travel)));
+        if (backstops)
+            point.at = held_back(&backstops[i], lane, point.at);
         store_point(block, whole_block, lane, is_tiled, point);
     }
 }

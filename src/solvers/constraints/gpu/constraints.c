@@ -7,12 +7,13 @@
 #include "device/shared_constants.h"
 #include "solvers/constraints/gpu/patches.h"
 #include "solvers/constraints/loads.h"
+#include "solvers/constraints/spokes.h"
 #include "solvers/neighbour_grid/grid.h"
 
 #define CONSTRAINT_WORDS (sizeof(constraint) / 4)
 
 // links.glsl lays these out.
-#define POINT_COLUMNS 26
+#define POINT_COLUMNS 30
 #define PUSH_COLUMNS 12
 #define MOVING_COLUMNS 6
 #define CONTACT_COLUMNS (1 + 2 * MAX_POINT_CONTACTS)
@@ -43,7 +44,7 @@ static const char constants[] =
     SHARE(VECTOR_REST) SHARE(VECTOR_PATH) SHARE(SHOVE_WEIGHT)
     SHARE(SMALL_SHOVE_WEIGHT) SHARE(STEPS_PER_SEARCH) SHARE(BEHIND_REACH) SHARE(WRINKLE_LENGTH)
     SHARE(STEPS_PER_BEAT) SHARE(SOFT_BEND) SHARE(FLAT_HINGE)
-    SHARE(BRAKING_STEPS) SHARE(GENTLE_SPEED);
+    SHARE(MAX_SPOKES) SHARE(BRAKING_STEPS) SHARE(GENTLE_SPEED);
 // clang-format on
 
 // The uniforms of links.glsl.
@@ -80,6 +81,9 @@ typedef struct move_arguments {
     gpu_array anchor[3], wind[3], previousP[3], previousVel[3], P[3], vel[3];
     float stretch, shear, bending, drag;
     float seconds, steps, steps_per_beat;
+    gpu_array spoke_ends, fan_size;
+    gpu_array spokes_a[9], spokes_b[9], spokes_c[9];
+    gpu_array collider_backstop[4];
 } move_arguments;
 
 typedef struct step_arguments {
@@ -127,6 +131,11 @@ static const gpu_binding bindings[] = {
     FIELD(previousVel),
     FIELD(P),
     FIELD(vel),
+    FIELD(fan_size),
+    FIELD(spokes_a),
+    FIELD(spokes_b),
+    FIELD(spokes_c),
+    FIELD(collider_backstop),
     GPU_BIND(gpu_constraints, bound, rate),
     GPU_BIND(gpu_constraints, bound, self_collision),
     GPU_BIND(gpu_constraints, search, thickness),
@@ -186,6 +195,14 @@ static bool create(void *state, const gpu_solver_call *call) {
     if (!list_fans(heap, &plan->topology, &self->in) ||
         !mote_plan_patches(&self->patches, plan, heap->memory))
         return false;
+
+    self->in.spoke_ends = GPU_NO_ARRAY;
+    if (((const constraints_setup *)call->solver->setup)->has_spokes) {
+        const uint32_t *ends = mote_list_spokes(heap->memory, &plan->topology);
+        if (!ends)
+            return false;
+        self->in.spoke_ends = mote_gpu_array(heap, MAX_SPOKES * points, ends);
+    }
 
     self->in.view.point_count = (uint32_t)points;
     self->in.view.link_count = (uint32_t)links;
@@ -282,7 +299,9 @@ static void run(void *state, const gpu_solver_call *call) {
     self->in.steps = (float)steps;
     self->in.steps_per_beat = steps_per_beat(steps);
     self->in.view.dt = call->dt / (float)steps;
-    if (!call->solver->setup)
+    if (!self->bound.self_collision)
+        self->in.collider_backstop[0] = GPU_NO_ARRAY;
+    if (!((const constraints_setup *)call->solver->setup)->has_anchor)
         memcpy(self->in.anchor, self->in.previousP, sizeof self->in.anchor);
 
     if (plan->rest < REST_OF_POINTS) {

@@ -78,13 +78,13 @@ void weigh_faces(int point) {
     for (int k = 0; k < count; k++) {
         FaceContact touch = contactOf(0, point, k);
         FaceApproach approach = approachOf(0, point, touch);
-        vec3 impulse = faceImpulse(0, point, touch, approach, dt);
+        FacePush push = facePush(0, point, touch, approach, dt);
         activate(point, k, touch, isImminent(touch, approach), 1u);
-        if (impulse == vec3(0.0))
+        if (push.impulse == vec3(0.0))
             continue;
 
-        push_point(point, impulse);
+        push_point(point, push.impulse * push.firmness);
         for (int corner = 0; corner < rolled(3); corner++)
-            push_point(cornerOf(0, touch.triangle, corner), impulse * -touch.weights[corner]);
+            push_point(cornerOf(0, touch.triangle, corner), push.impulse * -touch.weights[corner]);
     }
 }

@@ -11,11 +11,15 @@ uniform uint pin, mass;
 uniform uvec3 anchor, wind, previousP, previousVel, P, vel;
 uniform float stretch, shear, bending, drag;
 uniform float seconds, steps, steps_per_beat;
+uniform uint spoke_ends, fan_size;
+uniform uvec3 spoke_0, spoke_1, spoke_2, spoke_3, spoke_4, spoke_5, spoke_6, spoke_7, spoke_8;
+uniform uvec4 collider_backstop;
 
 const uint FIND_ROWS = 0u, LOAD_POINTS = 1u, REST_LINKS = 2u, MEASURE_LINKS = 3u;
 const uint BEGIN = 4u, END = 5u, REST_POINTS = 6u;
 
 void find_row(uint row) {
+    store_float(fan_size, row, 0.0);
     if (load(pin, row) != 0u) {
         store_vec3(P, row, load_vec3(anchor, row));
         store_vec3(vel, row, vec3(0.0));
@@ -76,6 +80,10 @@ bool load_point(uint point, uint row) {
     store_vec3(point_columns(AIR), point, air * dt);
     store_float(point_column(DAMPING), point, loss / (1.0 + loss));
     store_float(point_column(INVERSE_MASS), point, inverse_mass);
+    if (collider_backstop.x != NO_ARRAY && inverse_mass > 0.0) {
+        store_vec3(point_columns(BACKSTOP), point, load_vec3(collider_backstop.xyz, row));
+        store(point_column(ROOM), point, load(collider_backstop.w, row));
+    }
     return true;
 }
 
@@ -208,6 +216,19 @@ void record_length(uint link, inout constraint c) {
             length(start + (moved_in_all(c.points.y) - moved_in_all(c.points.x)) * c.weights.y);
 }
 
+// As in solvers/constraints/spokes.c.
+void write_spokes(uint point, uint row) {
+    uvec3 columns[MAX_SPOKES] = uvec3[](spoke_0, spoke_1, spoke_2, spoke_3, spoke_4, spoke_5, spoke_6,
+                                        spoke_7, spoke_8);
+    store(fan_size, row, load(kept_column(KEPT_SIZE), point));
+    for (int k = 0; k < rolled(MAX_SPOKES); k++) {
+        uint end = load(spoke_ends, uint(MAX_SPOKES) * point + uint(k));
+        end = end == NO_POINT || is_missing(end) ? point : end;
+        store_vec3(columns[k], row,
+                   offset_between(point, end) + (moved_in_all(end) - moved_in_all(point)));
+    }
+}
+
 void store_point(uint point) {
     uint row = load(point_column(ROW), point);
     if (row == NO_POINT)
@@ -221,6 +242,8 @@ void store_point(uint point) {
     store_vec3(kept_columns(KEPT_POSITION), point, is_finite(position) ? position : vec3(0.0));
     if (load_float(point_column(INVERSE_MASS), point) > 0.0)
         store_vec3(P, row, position);
+    if (spoke_ends != NO_ARRAY)
+        write_spokes(point, row);
 }
 
 void visit_link(uint link) {

@@ -22,8 +22,8 @@ const uint NO_POINT = 0xffffffffu;
 
 // A point that is missing has NO_POINT for its row, and 0 for all else.
 const uint ROW = 0u, INVERSE_MASS = 1u, PUSH = 2u, AIR = 5u, NORMAL = 8u, DAMPING = 11u;
-const uint START = 12u, SHOVE = 15u, BEHIND = 18u, FACE_COUNT = 19u;
-const uint PLACE = 20u, PATH = 23u; // for a search
+const uint START = 12u, SHOVE = 15u, BACKSTOP = 18u, ROOM = 21u, BEHIND = 22u, FACE_COUNT = 23u;
+const uint PLACE = 24u, PATH = 27u; // for a search
 
 const uint MOVED = 0u, BEFORE = 3u;
 
@@ -118,7 +118,10 @@ vec3 advance(uint point, vec3 moved, uvec3 before) {
         (load_vec3(point_columns(AIR), point) - travel) * load_float(point_column(DAMPING), point);
     float along = dot(normal, normal) * (SKIN_FRICTION - 1.0) + 1.0;
     travel += through * along + normal * (dot(through, normal) * (1.0 - SKIN_FRICTION));
-    return moved + travel;
+
+    vec3 up = load_vec3(point_columns(BACKSTOP), point);
+    moved += travel;
+    return moved + up * max(-dot(moved, up) - load_float(point_column(ROOM), point), 0.0);
 }
 
 // `contacts` has a column of counts, and then two for each contact: the other point, and the

@@ -70,12 +70,31 @@ SHARED bool isImminent(FaceContact touch, FaceApproach approach) {
     return approach.coming - lesser(approach.parting, 0.0f) > -0.02f * touch.distance;
 }
 
-// The push on the point in one small step, times its mass. The corners take the opposite, by their
-// weights. Each of the four has its mass split among its active contacts, as in Tonge and others,
+// In its distance: from the first overlap to the second, a point comes to take MOST_FIRMNESS times as
+// much of a push as the triangle does.
+#define YIELDING_OVERLAP 0.1f
+#define FIRM_OVERLAP 0.4f
+#define MOST_FIRMNESS 4.0f
+
+// The corners take the opposite of `impulse`, by their weights.
+STRUCT(FacePush) {
+    vec3 impulse;
+    float firmness; // the point takes this many times the impulse
+};
+
+// The push on the point in one small step, times its mass.
+// Each of the four has its mass split among its active contacts, as in Tonge and others,
 // "Mass Splitting for Jitter-Free Parallel Rigid Body Simulation", 2012.
-SHARED vec3 faceImpulse(Cloth cloth, int point, FaceContact touch, FaceApproach approach, float dt) {
+//
+// Corners that are far lighter than their load give way to each push, and their links then pull them
+// back through it. So where that has begun, the point meets them as if they were heavier than it is.
+// That only ever brakes it, or it would take up their speed as they quiver.
+SHARED FacePush facePush(Cloth cloth, int point, FaceContact touch, FaceApproach approach, float dt) {
+    FacePush push;
+    push.impulse = vec3(0.0f, 0.0f, 0.0f);
+    push.firmness = 1.0f;
     if (!(touch.isActive && approach.coming > 0.0f))
-        return vec3(0.0f, 0.0f, 0.0f);
+        return push;
 
     int a = cornerOf(cloth, touch.triangle, 0);
     int b = cornerOf(cloth, touch.triangle, 1);
@@ -84,8 +103,15 @@ SHARED vec3 faceImpulse(Cloth cloth, int point, FaceContact touch, FaceApproach 
                        touch.weights.y * toFloat(sharesOf(cloth, b)),
                        touch.weights.z * toFloat(sharesOf(cloth, c)));
     float own = inverseMassOf(cloth, point) * toFloat(sharesOf(cloth, point));
-    float mobility = own + dot(shares, vec3(inverseMassOf(cloth, a), inverseMassOf(cloth, b),
-                                            inverseMassOf(cloth, c)));
+    float corners = dot(shares, vec3(inverseMassOf(cloth, a), inverseMassOf(cloth, b),
+                                     inverseMassOf(cloth, c)));
+    float sunk = clamp((approach.overlap / touch.distance - YIELDING_OVERLAP) /
+                           (FIRM_OVERLAP - YIELDING_OVERLAP), 0.0f, 1.0f);
+    float rise = dot(vectorOf(cloth, point, VECTOR_TRAVEL), touch.normal);
+    if (own > 0.0f && rise < dt * GENTLE_SPEED * touch.distance)
+        push.firmness = greater(MOST_FIRMNESS * sunk * sunk * corners / own, 1.0f);
+    own *= push.firmness;
+    float mobility = own + corners;
 
     // An approach is stopped, but an overlap is undone only gently, unless the point is behind. Corners
     // that are light for their load take most of a push, so it must be as much deeper.
@@ -95,13 +121,14 @@ SHARED vec3 faceImpulse(Cloth cloth, int point, FaceContact touch, FaceApproach 
         (allowed - clamp(approach.parting, 0.0f, allowed)) * (own > 0.0f ? mobility / own : 1.0f);
     float depth = lesser(approach.coming, undone - lesser(approach.parting, 0.0f));
     if (!(depth > 0.0f && mobility > 0.0f))
-        return vec3(0.0f, 0.0f, 0.0f);
+        return push;
 
     vec3 slide = addScaled(approach.travel, touch.normal, -approach.parting);
     float slid = lengthOf(slide);
     float grip = slid > CLOTH_FRICTION * depth ? CLOTH_FRICTION * depth / slid : 1.0f;
-    return scaled(addScaled(scaled(touch.normal, depth), slide, -grip),
-                  FACE_RELAXATION * WHOLE_SHARE / mobility);
+    push.impulse = scaled(addScaled(scaled(touch.normal, depth), slide, -grip),
+                          FACE_RELAXATION * WHOLE_SHARE / mobility);
+    return push;
 }
 
 SHARED int shareFor(float weight) {

@@ -1,0 +1,225 @@
+// What a cloth needs of colliders, beyond what any particle does. This is compiled in after
+// parts/collide.glsl, and its uniforms are the solver's results: see spokes.h.
+//
+// A corner, a tip or an edge must not come up between the points. So each point finds the place on the
+// colliders that stands highest beneath the triangles around it, by probing from above them. If that
+// place is through a triangle, the point takes its share of lifting the triangle clear, as the other
+// two corners do.
+//
+// Colliders act between solves, so all the folds that a fast cloth drives into a floor during one would
+// be pressed into a plane, and tangle. So each point tells the solver of the surface that lies ahead of
+// it. `collider_backstop` has that surface's normal, and how far the point may move against it.
+
+uniform float fan_size;
+uniform mat3 spokes_a;
+uniform mat3 spokes_b;
+uniform mat3 spokes_c;
+
+const float LIFT = 1.5; // sizes above the cloth, from which a probe looks down
+
+// In sizes. A place that is further to the side is under other triangles, or beyond the hem.
+const float MOST_OFFSET = 0.15;
+
+// In sizes. A place that was further through when the substep began belongs on that side.
+const float MOST_POKE = 0.6;
+
+// In sizes, how far behind the surface its backstop is. Slow cloth never reaches that.
+const float BACKSTOP_DEPTH = 0.25;
+
+// The nearest place on the colliders.
+struct Peak {
+    Hit hit;
+    vec3 at;
+    float distance;
+};
+
+// A plane or a container has nothing that could come between points.
+bool canPoke(int k) {
+    return kind[k] != SHAPE_PLANE && !contains[k] && response[k] != KILL;
+}
+
+void feel(int k, Probe probe, inout Hit deepest) {
+    Touch touch = findTouch(k, probe, true, -1);
+    if (touch.isFound && touch.plane.height < deepest.touch.plane.height)
+        deepest = Hit(k, touch);
+}
+
+Hit noHit(vec3 from) {
+    return Hit(0, Touch(false, 0, from, Plane(vec3(0.0), 0.0)));
+}
+
+Contact contactWith(Hit hit) {
+    Contact c;
+    c.touch = hit.touch;
+    c.clearance = 0.0;
+#define DESCRIBE_HIT(k) describe(k, hit.source, c);
+    EACH_SOURCE(DESCRIBE_HIT)
+    return c;
+}
+
+Peak nearestPeak(vec3 from, float reach) {
+    Probe probe = Probe(from, from, reach, 0.0, 0.0, 0);
+    Hit deepest = noHit(from);
+#define FEEL_FOR_PEAK(k) if (canPoke(k)) feel(k, probe, deepest);
+    EACH_SOURCE(FEEL_FOR_PEAK)
+    float apart = reach + deepest.touch.plane.height;
+    return Peak(deepest, from - deepest.touch.plane.up * apart, apart);
+}
+
+vec3 spoke(int i) {
+    return i < 3 ? spokes_a[i % 3] : i < 6 ? spokes_b[i % 3] : spokes_c[i % 3];
+}
+
+// A place on the triangles around the point, measured from the point.
+struct Witness {
+    vec3 at;
+    vec3 weights; // of the triangle's corners, the point's first
+    vec3 area;
+};
+
+// Seen along `up`, so that a deep place is not taken for one to the side.
+Witness witnessOf(vec3 place, vec3 up) {
+    Witness best = Witness(vec3(0.0), vec3(1.0, 0.0, 0.0), vec3(0.0));
+    float least = FAR;
+    place -= up * dot(place, up);
+    for (int i = 0; i < 8; i++) {
+        vec3 a = spoke(i);
+        vec3 b = spoke(i + 1);
+        float area = dot(cross(a, b), up);
+        vec2 along = max(vec2(dot(cross(place, b), up), dot(cross(a, place), up)) / area, 0.0);
+        along /= max(along.x + along.y, 1.0);
+
+        vec3 at = a * along.x + b * along.y;
+        float offset = distance(at - up * dot(at, up), place);
+        if (area * area > 0.01 * dot(a, a) * dot(b, b) && offset < least) {
+            least = offset;
+            best = Witness(at, vec3(1.0 - along.x - along.y, along), cross(a, b));
+        }
+    }
+    return best;
+}
+
+vec3 unitToward(vec3 v, vec3 side) {
+    return v * ((dot(v, side) < 0.0 ? -1.0 : 1.0) / max(length(v), 1e-18));
+}
+
+// The first two probes are from either side of where the cloth was, and the one that has more room is
+// on the free side. The third is from above the triangle that is over what they have found.
+Peak highestPeak(vec3 solved) {
+    vec3 normal = vec3(0.0);
+    for (int i = 0; i < 8; i++)
+        normal += cross(spoke(i), spoke(i + 1));
+    normal = unitToward(normal, normal);
+
+    float lift = LIFT * fan_size;
+    float reach = lift + 0.5 * fan_size + distance(solved, previousP);
+    vec3 from = previousP + normal * lift;
+    Peak peak;
+    for (int left = 3; left > 0; left--) {
+        Peak found = nearestPeak(from, reach);
+        if (left != 2 || found.distance > peak.distance) {
+            peak = found;
+            normal = left == 2 ? -normal : normal;
+        }
+
+        if (left == 3) {
+            from = previousP - normal * lift;
+        } else if (!peak.hit.touch.isFound) {
+            break;
+        } else if (left == 2) {
+            Witness over = witnessOf(peak.at - solved, normal);
+            from = previousP + over.at + unitToward(over.area, normal) * lift;
+        }
+    }
+    return peak;
+}
+
+// The point's share, which on a flat collider is 0, since it is already as high as that.
+float liftOver(Peak peak, vec3 solved) {
+    vec3 up = peak.hit.touch.plane.up;
+    vec3 place = peak.at - solved;
+    Witness over = witnessOf(place, up);
+    float depth = dot(place - over.at, up);
+    if (!(distance(place - up * depth, over.at) < MOST_OFFSET * fan_size && depth > 0.0 &&
+          depth + dot(solved - previousP, up) < MOST_POKE * fan_size))
+        return 0.0;
+
+    float share = over.weights.x / dot(over.weights, over.weights);
+    return min(depth * share, dot(place, up)) - dot(P - solved, up);
+}
+
+bool isBlocked(vec3 to) {
+    began = P;
+    P = to;
+    bool isFound = findHit(1).touch.isFound;
+    P = began;
+    return isFound;
+}
+
+// The contact does not bounce, and one that sticks only grips.
+void pushOff(Peak peak, float lift) {
+    Contact c = contactWith(peak.hit);
+    vec3 up = c.touch.plane.up;
+    vec3 relative = vel - c.surface;
+    float kick = clamp(-dot(relative, up), 0.0, 2.0 * lift / span());
+    vec3 slide = relative - up * dot(relative, up);
+    float friction = c.response == STICK ? 10.0 : c.friction;
+    float grip = min(friction * kick / max(length(slide), 1e-12), 1.0);
+
+    vec3 to = P + up * lift - slide * (0.5 * grip * span());
+    if (isBlocked(to))
+        return;
+
+    P = to;
+    vel += up * kick - slide * grip;
+    _pushed += up * kick - slide * grip;
+}
+
+void clearPeaks(vec3 solved) {
+    Peak peak = highestPeak(solved);
+    if (!peak.hit.touch.isFound)
+        return;
+
+    float lift = liftOver(peak, solved);
+    if (lift > 1e-3 * fan_size + 20.0 * slopAt(P, P))
+        pushOff(peak, lift);
+}
+
+// The surface that the point is heading for, or else one that it is beside.
+vec4 findBackstop() {
+    Hit hit = noHit(P);
+    Probe probe = Probe(P, P + vel * (1.5 * wholeDt), 0.0, 0.0, 0.0, 0);
+    while (true) {
+#define FEEL_AHEAD(k) if (response[k] == BOUNCE) feel(k, probe, hit);
+        EACH_SOURCE(FEEL_AHEAD)
+        if (hit.touch.isFound || probe.radius > 0.0)
+            break;
+        probe = Probe(P, P, fan_size, 0.0, 0.0, 0);
+    }
+    if (!hit.touch.isFound)
+        return vec4(0.0);
+
+    vec3 up = hit.touch.plane.up;
+    float height = hit.touch.plane.height + probe.radius + dot(P - probe.to, up);
+    float receding = max(-dot(contactWith(hit).surface, up), 0.0) * wholeDt;
+    return vec4(up, max(height, 0.0) + receding + BACKSTOP_DEPTH * fan_size);
+}
+
+void main() {
+    // A point that its backstop has halted still strikes the collider as fast as it came.
+    vec3 solved = P;
+    if (dot(solved - previousP, collider_backstop.xyz) + collider_backstop.w < 0.5 * BACKSTOP_DEPTH * fan_size)
+        vel += collider_backstop.xyz * min(dot(previousVel - vel, collider_backstop.xyz), 0.0);
+    respond();
+
+    collider_backstop = vec4(0.0);
+    if (!(fan_size > 0.0) || stuck != 0)
+        return;
+
+    bool hasPeaks = false;
+#define MAY_POKE(k) hasPeaks = hasPeaks || canPoke(k);
+    EACH_SOURCE(MAY_POKE)
+    if (hasPeaks)
+        clearPeaks(solved);
+    collider_backstop = findBackstop();
+}

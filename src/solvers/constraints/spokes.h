@@ -1,0 +1,23 @@
+// The triangles around each point of a cloth, for parts/cloth_boundary.glsl to collide.
+//
+// A point's *spokes* lead to its neighbours, in order around it, so that each two in a row span one
+// of its triangles. Those that it lacks are 0.
+#pragma once
+
+#include "solvers/constraints/constraints.h"
+
+// For eight triangles. A point that has more leaves the rest to their other corners.
+#define MAX_SPOKES 9
+
+// Gives the far end of each of each point's spokes, or NO_POINT. Returns NULL if memory runs out.
+MOTE_PRIVATE_API uint32_t *mote_list_spokes(arena *memory, const mesh *topology);
+
+// Each has a row for each row of the solve.
+typedef struct spoke_columns {
+    float *fan_size; // 0 for a row with no triangles, whose spokes are left as they are
+    float *spokes[3 * MAX_SPOKES];
+} spoke_columns;
+
+// After a solve of `count` rows.
+void mote_write_spokes(const mote_constraints *solver, const uint32_t *ends, int count,
+                       const spoke_columns *columns);
