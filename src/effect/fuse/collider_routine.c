@@ -172,12 +172,16 @@ static bool parse_routine(system_plan *plan, operator_plan *op, int count,
     if (boundary)
         mote_string_line(&text, "#undef main\n#include \"%s\"", boundary->part);
 
-    glsl_external result;
-    external_list extra = {.items = &result, .count = boundary || is_grid};
-    if (extra.count > 0) {
-        int number = is_grid ? mote_find_attribute(plan, "solid") : boundary->result;
+    glsl_external results[COUNT_OF(boundary->results)];
+    external_list extra = {.items = results,
+                           .count = is_grid    ? 1
+                                    : boundary ? boundary->result_count
+                                               : 0};
+    for (int i = 0; i < extra.count; i++) {
+        int number = is_grid ? mote_find_attribute(plan, "solid") : boundary->results[i];
         const attribute *written = &plan->attributes.items[number];
-        result = (glsl_external){written->name, written->type, STORAGE_ATTRIBUTE, number, false, 0};
+        results[i] =
+            (glsl_external){written->name, written->type, STORAGE_ATTRIBUTE, number, false, 0};
     }
 
     environment names;

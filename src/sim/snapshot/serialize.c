@@ -173,8 +173,7 @@ static bool fill_if_lacking(serializer *stream, const system_state *state, named
     ahead.error = NULL;
     bool is_solvers = strncmp(which.name, "walk ", 5) == 0 ||
                       same_text(which.name, "birth_density") ||
-                      strncmp(which.name, "collider_cover.", 15) == 0 ||
-                      strncmp(which.name, "collider_backstop.", 18) == 0;
+                      strncmp(which.name, "collider_", 9) == 0;
     bool may_lack = is_solvers || strncmp(which.name, "Cd.", 3) == 0 ||
                     strncmp(which.name, "birth_", 6) == 0 || same_text(which.name, "pscale");
     if (!may_lack || is_named(mote_serialize_name(&ahead, ""), which.name))

@@ -89,9 +89,11 @@ static bool allow_for_colliders(system_plan *plan, const operator_plan *op,
 
     int backstop =
         mote_require_attribute(plan, "collider_backstop", vector_type(SCALAR_FLOAT, 4), op->where);
+    int side =
+        mote_require_attribute(plan, "collider_side", vector_type(SCALAR_FLOAT, 2), op->where);
     op->solver->fields[COUNT_OF(bindings) - 2].first = backstop;
-    plan->boundary = (boundary_code){"parts/cloth_boundary.glsl", op, backstop};
-    return backstop >= 0;
+    plan->boundary = (boundary_code){"parts/cloth_boundary.glsl", op, {backstop, side}, 2};
+    return backstop >= 0 && side >= 0;
 }
 
 static bool prepare(system_plan *plan, operator_plan *op) {

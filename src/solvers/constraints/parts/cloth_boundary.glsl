@@ -4,7 +4,9 @@
 // A corner, a tip or an edge must not come up between the points. So each point finds the place on the
 // colliders that stands highest beneath the triangles around it, by probing from above them. If that
 // place is through a triangle, the point takes its share of lifting the triangle clear, as the other
-// two corners do.
+// two corners do. While that place is near, `collider_side.x` is the side of the cloth that is free: 1
+// or -1, by the order of the spokes. So a rail that is thinner than a substep's fall cannot get through.
+// Its y is the spoke to try next.
 //
 // Colliders act between solves, so all the folds that a fast cloth drives into a floor during one would
 // be pressed into a plane, and tangle. So each point tells the solver of the surface that lies ahead of
@@ -99,53 +101,8 @@ Witness witnessOf(vec3 place, vec3 up) {
     return best;
 }
 
-vec3 unitToward(vec3 v, vec3 side) {
-    return v * ((dot(v, side) < 0.0 ? -1.0 : 1.0) / max(length(v), 1e-18));
-}
-
-// The first two probes are from either side of where the cloth was, and the one that has more room is
-// on the free side. The third is from above the triangle that is over what they have found.
-Peak highestPeak(vec3 solved) {
-    vec3 normal = vec3(0.0);
-    for (int i = 0; i < 8; i++)
-        normal += cross(spoke(i), spoke(i + 1));
-    normal = unitToward(normal, normal);
-
-    float lift = LIFT * fan_size;
-    float reach = lift + 0.5 * fan_size + distance(solved, previousP);
-    vec3 from = previousP + normal * lift;
-    Peak peak;
-    for (int left = 3; left > 0; left--) {
-        Peak found = nearestPeak(from, reach);
-        if (left != 2 || found.distance > peak.distance) {
-            peak = found;
-            normal = left == 2 ? -normal : normal;
-        }
-
-        if (left == 3) {
-            from = previousP - normal * lift;
-        } else if (!peak.hit.touch.isFound) {
-            break;
-        } else if (left == 2) {
-            Witness over = witnessOf(peak.at - solved, normal);
-            from = previousP + over.at + unitToward(over.area, normal) * lift;
-        }
-    }
-    return peak;
-}
-
-// The point's share, which on a flat collider is 0, since it is already as high as that.
-float liftOver(Peak peak, vec3 solved) {
-    vec3 up = peak.hit.touch.plane.up;
-    vec3 place = peak.at - solved;
-    Witness over = witnessOf(place, up);
-    float depth = dot(place - over.at, up);
-    if (!(distance(place - up * depth, over.at) < MOST_OFFSET * fan_size && depth > 0.0 &&
-          depth + dot(solved - previousP, up) < MOST_POKE * fan_size))
-        return 0.0;
-
-    float share = over.weights.x / dot(over.weights, over.weights);
-    return min(depth * share, dot(place, up)) - dot(P - solved, up);
+vec3 direction(vec3 v) {
+    return v / max(length(v), 1e-18);
 }
 
 bool isBlocked(vec3 to) {
@@ -175,14 +132,66 @@ void pushOff(Peak peak, float lift) {
     _pushed += up * kick - slide * grip;
 }
 
-void clearPeaks(vec3 solved) {
-    Peak peak = highestPeak(solved);
-    if (!peak.hit.touch.isFound)
-        return;
+// Returns whether the peak was through one of the point's triangles.
+bool clearPeak(Peak peak, vec3 solved, float side) {
+    vec3 up = peak.hit.touch.plane.up;
+    vec3 place = peak.at - solved;
+    Witness over = witnessOf(place, up);
+    float depth = dot(place - over.at, up);
+    float offset = distance(place - up * depth, over.at);
+    if (!(peak.hit.touch.isFound && depth + dot(solved - previousP, up) < MOST_POKE * fan_size))
+        return false;
+    if (offset < 0.5 * fan_size && depth > -0.5 * fan_size)
+        collider_side.x = side;
 
-    float lift = liftOver(peak, solved);
-    if (lift > 1e-3 * fan_size + 20.0 * slopAt(P, P))
+    // On a flat collider the point is already as high as the place, and so has no share.
+    float share = over.weights.x / dot(over.weights, over.weights);
+    float lift = min(depth * share, dot(place, up)) - dot(P - solved, up);
+    bool isThrough = offset < MOST_OFFSET * fan_size && depth > 0.0 &&
+                     lift > 1e-3 * fan_size + 20.0 * slopAt(P, P);
+    if (isThrough)
         pushOff(peak, lift);
+    return isThrough;
+}
+
+// The probes, in their order. The first two are from either side of where the cloth was, and the one
+// that has more room is on the free side, unless that is known. The third is from above the triangle
+// that is over their find. There may be a second peak, so the last tries each spoke in turn.
+const int FRONT = 0, BACK = 1, OVER_PEAK = 2, OVER_SPOKE = 3;
+
+void clearPeaks(vec3 solved, float side, int turn) {
+    vec3 normal = vec3(0.0);
+    for (int i = 0; i < 8; i++)
+        normal += cross(spoke(i), spoke(i + 1));
+    normal = direction(normal);
+
+    float lift = LIFT * fan_size;
+    float reach = lift + 0.5 * fan_size + distance(solved, previousP);
+    vec3 offset = normal * (side < 0.0 ? -lift : lift);
+    Peak peak = Peak(noHit(P), P, -FAR);
+    for (int probe = side == 0.0 ? FRONT : BACK; probe <= OVER_SPOKE; probe++) {
+        Peak found = nearestPeak(previousP + offset, reach);
+        if (probe <= BACK && found.distance > peak.distance) {
+            peak = found;
+            side = sign(dot(offset, normal));
+        }
+
+        if (probe == FRONT) {
+            offset = -offset;
+        } else if (probe == BACK) {
+            if (!peak.hit.touch.isFound)
+                break;
+            Witness over = witnessOf(peak.at - solved, normal);
+            offset = over.at + direction(over.area) * (side * lift);
+        } else {
+            bool isThrough = clearPeak(found, solved, side);
+            collider_side.y = float(isThrough ? turn : (turn + 1) % 8);
+
+            vec3 along = spoke(turn);
+            vec3 area = cross(along, spoke(turn + 1) - spoke(turn == 0 ? 7 : turn - 1));
+            offset = 0.4 * along + direction(area) * (0.5 * side * lift);
+        }
+    }
 }
 
 // The surface that the point is heading for, or else one that it is beside.
@@ -208,10 +217,13 @@ vec4 findBackstop() {
 void main() {
     // A point that its backstop has halted still strikes the collider as fast as it came.
     vec3 solved = P;
-    if (dot(solved - previousP, collider_backstop.xyz) + collider_backstop.w < 0.5 * BACKSTOP_DEPTH * fan_size)
-        vel += collider_backstop.xyz * min(dot(previousVel - vel, collider_backstop.xyz), 0.0);
+    vec3 up = collider_backstop.xyz;
+    if (dot(solved - previousP, up) + collider_backstop.w < 0.5 * BACKSTOP_DEPTH * fan_size)
+        vel += up * min(dot(previousVel - vel, up), 0.0);
     respond();
 
+    vec2 remembered = collider_side;
+    collider_side = vec2(0.0);
     collider_backstop = vec4(0.0);
     if (!(fan_size > 0.0) || stuck != 0)
         return;
@@ -220,6 +232,6 @@ void main() {
 #define MAY_POKE(k) hasPeaks = hasPeaks || canPoke(k);
     EACH_SOURCE(MAY_POKE)
     if (hasPeaks)
-        clearPeaks(solved);
+        clearPeaks(solved, remembered.x, int(remembered.y));
     collider_backstop = findBackstop();
 }
