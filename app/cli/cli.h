@@ -86,6 +86,7 @@ typedef struct scene_options {
     long long threads;
     const char *simd;
     const char *backend;
+    bool tracks_motion;
 } scene_options;
 
 #define SCENE_OPTIONS_DEFAULT \

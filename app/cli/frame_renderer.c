@@ -45,10 +45,10 @@ const mote_image *collect_picture(const frame_renderer *renderer, mote_error *er
     return mote_gl_collect_image(renderer->on_gpu, true, &image, error) ? image : NULL;
 }
 
-const mote_passes *render_passes(const frame_renderer *renderer, const mote_sim *sim, double fps,
-                                 mote_error *error) {
-    return renderer->on_gpu ? mote_gl_render_passes(renderer->on_gpu, sim, NULL, fps, error)
-                            : mote_render_passes(renderer->on_cpu, sim, fps, error);
+const mote_passes *render_passes(const frame_renderer *renderer, const mote_sim *sim,
+                                 unsigned which, double fps, mote_error *error) {
+    return renderer->on_gpu ? mote_gl_render_passes(renderer->on_gpu, sim, NULL, which, fps, error)
+                            : mote_render_passes(renderer->on_cpu, sim, which, fps, error);
 }
 
 #else
@@ -62,9 +62,9 @@ void close_frame_renderer(frame_renderer *renderer) {
     mote_renderer_destroy(renderer->on_cpu);
 }
 
-const mote_passes *render_passes(const frame_renderer *renderer, const mote_sim *sim, double fps,
-                                 mote_error *error) {
-    return mote_render_passes(renderer->on_cpu, sim, fps, error);
+const mote_passes *render_passes(const frame_renderer *renderer, const mote_sim *sim,
+                                 unsigned which, double fps, mote_error *error) {
+    return mote_render_passes(renderer->on_cpu, sim, which, fps, error);
 }
 
 bool paint_trails(const frame_renderer *renderer, const mote_sim *sim, mote_error *error) {

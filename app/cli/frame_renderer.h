@@ -16,8 +16,8 @@ bool open_frame_renderer(frame_renderer *renderer, const session *s, const mote_
                          mote_error *error);
 void close_frame_renderer(frame_renderer *renderer);
 
-const mote_passes *render_passes(const frame_renderer *renderer, const mote_sim *sim, double fps,
-                                 mote_error *error);
+const mote_passes *render_passes(const frame_renderer *renderer, const mote_sim *sim,
+                                 unsigned which, double fps, mote_error *error);
 
 // With `on_gpu`. The first does not wait; the second gives the oldest picture, or NULL on a
 // failure.

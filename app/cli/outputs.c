@@ -68,6 +68,7 @@ int plan_checkpoint(output_set *set, const char *path) {
 
 int plan_outputs(output_set *set, const text_list *paths, const text_list *systems,
                  const char *tool) {
+    set->passes = MOTE_PASS_ALL;
     set->points = mote_export_defaults();
     set->points.systems = systems->items;
     set->points.system_count = systems->count;
@@ -92,6 +93,41 @@ int plan_attribute(output_set *set, const char *name) {
             mote_path_has_extension(set->files[i].path, ".fga"))
             return EXIT_OK;
     return misuse("--attribute needs an output that ends in .vf or .fga");
+}
+
+static bool has_passes(const output_set *set) {
+    for (int i = 0; i < set->count; i++)
+        if (set->files[i].kind == OUTPUT_PASSES && !set->files[i].is_sheet)
+            return true;
+    return false;
+}
+
+bool needs_motion(const output_set *set) {
+    return has_passes(set) && set->passes & MOTE_PASS_MOTION;
+}
+
+// names = "none" | NAME { "," NAME }
+int plan_passes(output_set *set, const char *names) {
+    static const char *const known[] = {"depth", "normal", "motion"}; // by their bits
+
+    set->passes = 0;
+    for (const char *at = names; strcmp(names, "none") != 0; at++) {
+        size_t length = strcspn(at, ",");
+        int bit = 0;
+        while (bit < COUNT_OF(known) &&
+               (strncmp(known[bit], at, length) != 0 || known[bit][length]))
+            bit++;
+        if (bit == COUNT_OF(known))
+            return misuse("--passes takes none, or some of depth,normal,motion; not \"%s\"", names);
+
+        set->passes |= 1u << bit;
+        at += length;
+        if (!*at)
+            break;
+    }
+
+    return has_passes(set) ? EXIT_OK
+                           : misuse("--passes needs an output that ends in .exr, and is no sheet");
 }
 
 int plan_sheet(output_set *set, const int layout[2], const int size[2]) {
@@ -329,7 +365,8 @@ static int write_picture(output_set *set, const mote_image *image, long long fra
         int status =
             file->is_sheet
                 ? add_to_sheet(&file->sheet, set->sheet_layout, image, set->context, file->path)
-                : queue_picture(&set->pictures, image, frame_path(file, frame, buffer));
+                : queue_picture(&set->pictures, &(mote_passes){.color = *image}, set->points.tool,
+                                frame_path(file, frame, buffer));
         if (status != EXIT_OK)
             return status;
     }
@@ -338,16 +375,15 @@ static int write_picture(output_set *set, const mote_image *image, long long fra
 
 static int write_passes(output_set *set, output_file *file, const session *s, long long frame) {
     mote_error error;
-    const mote_passes *passes = render_passes(&set->renderer, s->sim, set->points.fps, &error);
+    const mote_passes *passes = render_passes(
+        &set->renderer, s->sim, file->is_sheet ? 0 : set->passes, set->points.fps, &error);
     if (passes && file->is_sheet)
         return add_to_sheet(&file->sheet, set->sheet_layout, &passes->color, s->context,
                             file->path);
 
     char buffer[OS_PATH_SIZE];
     const char *path = frame_path(file, frame, buffer);
-    return passes && mote_passes_save(s->context, passes, set->points.tool, path, &error)
-               ? EXIT_OK
-               : report(&error);
+    return passes ? queue_picture(&set->pictures, passes, set->points.tool, path) : report(&error);
 }
 
 static int write_late_picture(output_set *set) {

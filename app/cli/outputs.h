@@ -35,6 +35,7 @@ typedef struct output_set {
     mote_export_desc points; // its systems are also those to draw
     frame_renderer renderer;
     picture_queue pictures;
+    unsigned passes;     // that an EXR has besides its colour
     int sheet_layout[2]; // columns and rows
     float aspect;
     mote_context *context;
@@ -56,8 +57,10 @@ typedef struct output_set {
 int plan_outputs(output_set *set, const text_list *paths, const text_list *systems,
                  const char *tool);
 int plan_attribute(output_set *set, const char *name);
+int plan_passes(output_set *set, const char *names);
 int plan_sheet(output_set *set, const int layout[2], const int size[2]);
 int plan_checkpoint(output_set *set, const char *path);
+bool needs_motion(const output_set *set);
 
 // For the context's `reading`.
 void note_input(void *outputs, const char *path);

@@ -1,11 +1,10 @@
 // Saves pictures on other threads, while the run simulates and draws the next frames.
 //
-// A PNG is compressed on one thread, and drawn on all of them, so several frames are compressed at
-// once. Each gets a thread of its own, and joining that thread is the only synchronisation.
+// A picture is compressed on one thread, and drawn on all of them, so several frames are compressed
+// at once. Each gets a thread of its own, and joining that thread is the only synchronisation.
 #include "picture_queue.h"
 
 #include "base/threads/threads.h"
-#include "mote/image_io.h"
 
 #include <stdlib.h>
 
@@ -13,8 +12,10 @@
 
 typedef struct picture_job {
     mote_context *context; // its own, because a context serves one thread at a time
-    void *pixels;
-    mote_image image;
+    char *memory;
+    size_t capacity;
+    mote_passes frame; // in that memory
+    mote_tool tool;
     char path[OS_PATH_SIZE];
 
     thread thread;
@@ -37,8 +38,7 @@ static int open_jobs(picture_queue *queue, size_t bytes) {
     desc.threads = 1;
     for (picture_job *job = queue->jobs; job < queue->jobs + count; job++) {
         job->context = mote_context_create(&desc, NULL);
-        job->pixels = malloc(bytes);
-        if (!job->context || !job->pixels)
+        if (!job->context)
             return fail("out of memory");
     }
     return EXIT_OK;
@@ -46,7 +46,11 @@ static int open_jobs(picture_queue *queue, size_t bytes) {
 
 static THREAD_RESULT save_picture(void *argument) {
     picture_job *job = argument;
-    job->has_failed = !mote_image_save(job->context, &job->image, job->path, &job->error);
+    const mote_image *color = &job->frame.color;
+    job->has_failed =
+        color->format == MOTE_PIXEL_RGBA_FLOAT
+            ? !mote_passes_save(job->context, &job->frame, job->tool, job->path, &job->error)
+            : !mote_image_save(job->context, color, job->path, &job->error);
     return 0;
 }
 
@@ -62,8 +66,43 @@ static int join_job(picture_queue *queue, picture_job *job) {
     return queue->has_failed ? EXIT_FAILED : EXIT_OK;
 }
 
-int queue_picture(picture_queue *queue, const mote_image *image, const char *path) {
-    if (!queue->jobs && open_jobs(queue, image_bytes(image)) != EXIT_OK)
+static size_t pass_bytes(const mote_passes *frame, const float *pass, int channels) {
+    return pass ? sizeof *pass * channels * frame->color.width * frame->color.height : 0;
+}
+
+static size_t frame_bytes(const mote_passes *frame) {
+    return image_bytes(&frame->color) + pass_bytes(frame, frame->depth, 1) +
+           pass_bytes(frame, frame->normal, 3) + pass_bytes(frame, frame->motion, 4);
+}
+
+static const void *copy_to(char **to, const void *from, size_t bytes) {
+    *to += bytes;
+    return from ? memcpy(*to - bytes, from, bytes) : NULL;
+}
+
+// False if memory runs out.
+static bool copy_frame(picture_job *job, const mote_passes *frame) {
+    if (job->capacity < frame_bytes(frame)) {
+        free(job->memory);
+        job->memory = malloc(frame_bytes(frame));
+        job->capacity = job->memory ? frame_bytes(frame) : 0;
+    }
+
+    char *to = job->memory;
+    if (!to)
+        return false;
+
+    job->frame = *frame;
+    job->frame.color.pixels = copy_to(&to, frame->color.pixels, image_bytes(&frame->color));
+    job->frame.depth = copy_to(&to, frame->depth, pass_bytes(frame, frame->depth, 1));
+    job->frame.normal = copy_to(&to, frame->normal, pass_bytes(frame, frame->normal, 3));
+    job->frame.motion = copy_to(&to, frame->motion, pass_bytes(frame, frame->motion, 4));
+    return true;
+}
+
+int queue_picture(picture_queue *queue, const mote_passes *frame, mote_tool tool,
+                  const char *path) {
+    if (!queue->jobs && open_jobs(queue, frame_bytes(frame)) != EXIT_OK)
         return EXIT_FAILED;
 
     picture_job *job = &queue->jobs[queue->next];
@@ -71,8 +110,9 @@ int queue_picture(picture_queue *queue, const mote_image *image, const char *pat
         return EXIT_FAILED;
     queue->next = (queue->next + 1) % queue->job_count;
 
-    job->image = *image;
-    job->image.pixels = memcpy(job->pixels, image->pixels, image_bytes(image));
+    if (!copy_frame(job, frame))
+        return fail("out of memory");
+    job->tool = tool;
     snprintf(job->path, sizeof job->path, "%s", path);
 
     job->is_running = queue->threads > 1 && thread_start(&job->thread, save_picture, job);
@@ -93,7 +133,7 @@ void close_pictures(picture_queue *queue) {
     flush_pictures(queue);
     for (int i = 0; i < queue->job_count; i++) {
         mote_context_destroy(queue->jobs[i].context);
-        free(queue->jobs[i].pixels);
+        free(queue->jobs[i].memory);
     }
     free(queue->jobs);
 }

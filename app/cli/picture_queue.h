@@ -3,7 +3,7 @@
 
 #include "cli.h"
 
-#include "mote/image.h"
+#include "mote/image_io.h"
 
 // Of an image that a renderer gives.
 static inline size_t image_bytes(const mote_image *image) {
@@ -24,9 +24,8 @@ typedef struct picture_queue {
 
 // Each returns an exit status. A picture's failure is reported by a later call, and only the first.
 
-// Copies the image, which must have the size and format of all before it. It waits if the queue is
-// full.
-int queue_picture(picture_queue *queue, const mote_image *image, const char *path);
+// Copies the frame, which for a PNG is only its `color`. It waits if the queue is full.
+int queue_picture(picture_queue *queue, const mote_passes *frame, mote_tool tool, const char *path);
 
 // Returns when every picture so far has been saved, or has failed and left no file.
 int flush_pictures(picture_queue *queue);

@@ -21,6 +21,7 @@ typedef struct run_options {
     double seconds;
     double fps;
     int size[2], sheet[2]; // 0 unless they are given
+    const char *passes;
     text_list systems;
     const char *tool, *attribute;
     bool hash;
@@ -227,10 +228,15 @@ static int run(const run_options *options, session *s, output_set *outputs) {
         status = plan_attribute(outputs, options->attribute);
     if (status == EXIT_OK && options->sheet[0])
         status = plan_sheet(outputs, options->sheet, options->size);
+    if (status == EXIT_OK && options->passes)
+        status = plan_passes(outputs, options->passes);
     if (status == EXIT_OK && options->checkpoint)
         status = plan_checkpoint(outputs, options->checkpoint);
+
+    scene_options scene = options->scene;
+    scene.tracks_motion = needs_motion(outputs);
     if (status == EXIT_OK)
-        status = open_scene(s, &options->scene);
+        status = open_scene(s, &scene);
     if (status != EXIT_OK)
         return status;
 
@@ -283,6 +289,8 @@ int run_command(const command *self, char **arguments) {
         {"--sheet", "CxR",
          "make a .png or .exr a flipbook of the run; --size is a frame's, or 256x256", OPTION_SIZE,
          o.sheet, 1, 256},
+        {"--passes", "LIST", "in an .exr: none, or some of the default depth,normal,motion",
+         OPTION_TEXT, &o.passes, 0, 0},
         {"--system", "NAME", "draw and export only this system; may be repeated", OPTION_TEXTS,
          &o.systems, 0, 0},
         {"--for", "TOOL", "export in the axes and units of blender, houdini, unity or unreal",

@@ -49,6 +49,7 @@ int open_scene(session *s, const scene_options *options) {
 bool load_scene(session *s, const scene_options *options, mote_error *error) {
     mote_scene_desc desc = mote_scene_defaults();
     desc.folder = options->folder;
+    desc.tracks_motion = options->tracks_motion;
     desc.settings = options->settings.items;
     desc.setting_count = options->settings.count;
     desc.native = strcmp(options->backend, "native") == 0;

@@ -78,10 +78,11 @@ MOTE_API bool mote_gl_render_to(mote_gl_renderer *renderer, const mote_sim *sim,
 MOTE_API const mote_image *mote_gl_render_image(mote_gl_renderer *renderer, const mote_sim *sim,
                                                 const mote_camera *camera, mote_error *error);
 
-// As mote_render_passes.
+// As mote_render_passes. The passes besides the colour are drawn on the CPU, so for those a GPU sim
+// is read back.
 MOTE_API const mote_passes *mote_gl_render_passes(mote_gl_renderer *renderer, const mote_sim *sim,
-                                                  const mote_camera *camera, double fps,
-                                                  mote_error *error);
+                                                  const mote_camera *camera, unsigned passes,
+                                                  double fps, mote_error *error);
 
 #define MOTE_GL_MAX_REQUESTS 4
 

@@ -50,10 +50,11 @@ MOTE_API void mote_renderer_destroy(mote_renderer *renderer);
 MOTE_API const mote_image *mote_render(mote_renderer *renderer, const mote_sim *sim,
                                        mote_error *error);
 
-// Draws `sim` as a frame of a shot that has `fps` frames a second, for a compositor. The first call
-// allocates. The renderer owns the result, which is valid until the next call or resize.
+// Draws `sim` as a frame of a shot that has `fps` frames a second, for a compositor. `passes`
+// are bits of mote_pass. The first call allocates. The renderer owns the result, which is valid
+// until the next call or resize.
 MOTE_API const mote_passes *mote_render_passes(mote_renderer *renderer, const mote_sim *sim,
-                                               double fps, mote_error *error);
+                                               unsigned passes, double fps, mote_error *error);
 
 // Changes the picture size, in pixels. The automatic camera, sizes and exposure are not refitted.
 // On failure the old size stays.

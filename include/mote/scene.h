@@ -32,6 +32,10 @@ typedef struct mote_scene_desc {
     // Use only the calling thread, and nothing of the context but its callbacks, which must then be
     // thread-safe. Other threads may go on using the context, and load in this way too.
     bool in_background;
+
+    // Keep track of how kernels move particles, for MOTE_PASS_MOTION. A scene with `motion_blur`
+    // always does. It changes no result.
+    bool tracks_motion;
 } mote_scene_desc;
 
 MOTE_API void mote_scene_desc_init(mote_scene_desc *desc, size_t size);

@@ -31,6 +31,7 @@ _FORMATS = {
     ("uint16", ()): "gray16",
     ("float32", ()): "gray-float",
 }
+_ALL_PASSES = 7  # MOTE_PASS_ALL
 
 
 class Picture(_Pixels):
@@ -94,6 +95,20 @@ class Renderer:
             picture = Picture((image.height, image.width, channels), np.uint8)
             ctypes.memmove(picture.ctypes.data, image.pixels, picture.nbytes)
         return picture
+
+    def render_passes(self, fps: float = 30) -> dict[str, NDArray[np.float32]]:
+        """New arrays for a compositor: linear "color", and "depth", "normal" and "motion"."""
+        shapes = {"color": (4,), "depth": (), "normal": (3,), "motion": (4,)}
+        with self._handle.context.lock:
+            arguments = self._sim._handle, _ALL_PASSES, float(fps)
+            address = self._handle.call(c.mote_render_passes, *arguments)
+            frame = c.mote_passes.from_address(address)
+            size = frame.color.height, frame.color.width
+            passes = {name: np.empty(size + shape, np.float32) for name, shape in shapes.items()}
+            for name, array in passes.items():
+                values = frame.color.pixels if name == "color" else getattr(frame, name)
+                ctypes.memmove(array.ctypes.data, values, array.nbytes)
+        return passes
 
     def set_camera(
         self,

@@ -37,6 +37,16 @@ class Outputs(InFolder):
         renderer.set_camera((0, 0, 9), (0, 0, 10))
         self.assertGreater(first.max(), renderer.render().max())
 
+    def test_passes_are_arrays(self):
+        self.sim.step(30)
+        renderer = mote.Renderer(self.sim, 32, 18, seconds=0.5)
+        renderer.set_camera((0, 0, 900), (0, 0, 0), projection="orthographic", height=9)
+        passes = renderer.render_passes()
+        seen = passes["depth"] < 1e10
+        np.testing.assert_allclose(passes["depth"][seen], 900, atol=9)
+        self.assertGreater(passes["color"][seen, :3].mean(), passes["color"][~seen, :3].mean())
+        self.assertTrue(passes["motion"][seen].any() and not passes["motion"][~seen].any())
+
     def test_exports_are_the_programs(self):
         words = "-o", "theirs.ply", "-o", "theirs.usda", "--for", "blender"
         program("run", "sparks.yaml", "--steps", 3, *words)

@@ -19,6 +19,7 @@ SCALARS = {
     "bool": ("ct.c_bool", "bool"),
     "int": ("ct.c_int", "int"),
     "int32_t": ("ct.c_int32", "int"),
+    "unsigned": ("ct.c_uint", "int"),
     "uint32_t": ("ct.c_uint32", "int"),
     "int64_t": ("ct.c_int64", "int"),
     "uint64_t": ("ct.c_uint64", "int"),

@@ -59,12 +59,10 @@ static void find_liquid(mote_drawing *drawing, bool is_for_host) {
     }
 }
 
-static bool prepare(mote_drawing *drawing, const mote_sim *sim, const mote_drawing_desc *desc,
-                    bool is_for_host, mote_error *error) {
+// The drawing has its settings.
+static bool prepare(mote_drawing *drawing, const mote_sim *sim, bool keeps_dots, bool is_for_host,
+                    mote_error *error) {
     const render_settings *settings = &drawing->settings;
-    if (!mote_choose_render_settings(&drawing->memory, sim, desc, &drawing->settings, error))
-        return false;
-
     find_liquid(drawing, is_for_host);
     drawing->frame =
         (mote_geometry){.camera = mote_rig_camera(settings, sim, mote_find_anchor(sim), 0),
@@ -85,7 +83,7 @@ static bool prepare(mote_drawing *drawing, const mote_sim *sim, const mote_drawi
     if (drawing->opaque &&
         mote_lighting_init(&drawing->lights, &drawing->memory, settings, drawing->opaque->is_lit))
         drawing->draw_list = mote_draw_list_create(&drawing->memory, sim->effect, settings,
-                                                   drawing->opaque, desc->dots, &drawing->frame);
+                                                   drawing->opaque, keeps_dots, &drawing->frame);
     drawing->capacities = NEW_ARRAY(&drawing->memory, int, sim->effect->info.system_count);
     drawing->is_short = true;
     return (drawing->draw_list && drawing->capacities && make_room(drawing, sim)) ||
@@ -99,6 +97,14 @@ void mote_drawing_desc_init(mote_drawing_desc *desc, size_t size) {
     write_desc(desc, size, &default_desc);
 }
 
+static mote_drawing *new_drawing(const mote_effect *effect) {
+    arena memory = {.context = effect->context};
+    mote_drawing *drawing = NEW(&memory, mote_drawing);
+    if (drawing)
+        *drawing = (mote_drawing){.memory = memory, .effect = effect};
+    return drawing;
+}
+
 static mote_drawing *create(const mote_sim *sim, const mote_drawing_desc *desc, bool is_for_host,
                             mote_error *error) {
     mote_drawing_desc resolved = default_desc;
@@ -109,16 +115,16 @@ static mote_drawing *create(const mote_sim *sim, const mote_drawing_desc *desc, 
     if (!mote_read_desc(&resolved, desc, error) || !check_desc(&resolved, error))
         return NULL;
 
-    arena memory = {.context = sim->effect->context};
-    mote_drawing *drawing = NEW(&memory, mote_drawing);
+    mote_drawing *drawing = new_drawing(sim->effect);
     if (!drawing) {
         (void)FAIL_MEMORY(error);
         return NULL;
     }
-    *drawing = (mote_drawing){.memory = memory, .effect = sim->effect};
 
     float_mode saved_mode = float_mode_enter();
-    bool ok = prepare(drawing, sim, &resolved, is_for_host, error);
+    bool ok =
+        mote_choose_render_settings(&drawing->memory, sim, &resolved, &drawing->settings, error) &&
+        prepare(drawing, sim, resolved.dots, is_for_host, error);
     float_mode_leave(saved_mode);
 
     if (!ok) {
@@ -136,6 +142,21 @@ mote_drawing *mote_drawing_create(const mote_sim *sim, const mote_drawing_desc *
 mote_drawing *mote_create_own_drawing(const mote_sim *sim, const mote_drawing_desc *desc,
                                       mote_error *error) {
     return create(sim, desc, false, error);
+}
+
+mote_drawing *mote_copy_drawing_for_passes(const mote_drawing *model, const mote_sim *sim) {
+    mote_drawing *drawing = new_drawing(model->effect);
+    if (!drawing ||
+        !mote_copy_render_settings(&drawing->memory, &model->settings, &drawing->settings) ||
+        !prepare(drawing, sim, false, true, NULL)) {
+        mote_drawing_destroy(drawing);
+        return NULL;
+    }
+
+    drawing->is_sharp = drawing->draw_list->leaves_slots = true;
+    for (int i = 0; i < drawing->opaque->sources.count; i++)
+        drawing->opaque->sources.items[i].has_alpha = false;
+    return drawing;
 }
 
 void mote_drawing_destroy(mote_drawing *drawing) {
@@ -162,7 +183,9 @@ static bool check_update(const mote_drawing *drawing, const mote_sim *sim, int h
 static void aim(mote_drawing *drawing, const mote_sim *sim, bool is_host_camera, int height) {
     mote_restyle_drawing(drawing, sim);
     trail_stroke stroke = drawing->stroke;
-    float shutter = stroke.paint > 0 ? stroke.seconds : drawing->settings.style.shutter;
+    float shutter = stroke.paint > 0    ? stroke.seconds
+                    : drawing->is_sharp ? 0
+                                        : drawing->settings.style.shutter;
     mote_camera *camera = &drawing->frame.camera;
     mote_camera earlier = *camera;
     mote_camera own =

@@ -20,6 +20,7 @@ struct mote_drawing {
     lighting lights;
     mote_geometry frame;
     bool has_liquid;
+    bool is_sharp;       // it has no motion blur, whatever the scene says
     frame_camera lens;   // that `frame` was built for
     trail_stroke stroke; // zeroed, unless a renderer wants strokes: see render/canvas.h
 
@@ -63,6 +64,9 @@ static inline mote_drawing_desc drawing_desc_of(const mote_renderer_desc *desc) 
 // As mote_drawing_create, for a renderer of mote's own. A host gets a liquid as sprites.
 MOTE_PRIVATE_API mote_drawing *
 mote_create_own_drawing(const mote_sim *sim, const mote_drawing_desc *desc, mote_error *error);
+
+// A sharp copy, in which all solids are opaque and all else is cards. NULL if memory runs out.
+mote_drawing *mote_copy_drawing_for_passes(const mote_drawing *model, const mote_sim *sim);
 
 // The first part of mote_drawing_update: its checks, room for the sim, and then the camera, the
 // lens and the light.

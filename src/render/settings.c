@@ -395,3 +395,22 @@ bool mote_choose_render_settings(arena *memory, const mote_sim *sim, const mote_
                    hide_systems(memory, settings, effect)) ||
                   FAIL_MEMORY(error));
 }
+
+bool mote_copy_render_settings(arena *memory, const render_settings *from, render_settings *to) {
+    *to = *from;
+    memset(&to->layers, 0, sizeof to->layers);
+    for (int i = 0; i < from->layers.count; i++) {
+        const render_layer *original = &from->layers.items[i];
+        render_layer layer = *original;
+        if ((layer.style && !(layer.style = NEW(memory, point_style))) ||
+            (layer.grid && !(layer.grid = NEW(memory, grid_style))) ||
+            !PUSH(memory, to->layers, layer))
+            return false;
+
+        if (layer.style)
+            *layer.style = *original->style;
+        if (layer.grid)
+            *layer.grid = *original->grid;
+    }
+    return true;
+}

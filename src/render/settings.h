@@ -48,6 +48,9 @@ typedef struct render_settings {
 bool mote_choose_render_settings(arena *memory, const mote_sim *sim, const mote_drawing_desc *desc,
                                  render_settings *settings, mote_error *error);
 
+// The copy has layers and styles of its own. False if memory runs out.
+bool mote_copy_render_settings(arena *memory, const render_settings *from, render_settings *to);
+
 // Brings all that the scene or the host may change up to date with the sim, but for the camera.
 void mote_update_render_settings(render_settings *settings, const mote_sim *sim, double time);
 

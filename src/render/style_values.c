@@ -47,6 +47,21 @@ static void look_back(const style_value *value, const mote_sim *sim, double time
         result[k] += (later[k] - result[k]) * (float)((time - before - cut) / SLOPE_SECONDS);
 }
 
+// Across a cut, the move so far goes on.
+static void look_ahead(const style_value *value, const mote_sim *sim, double time, float after,
+                       float *result) {
+    time = scene_time(sim->effect, time);
+    if (last_cut(value, time + after) == last_cut(value, time)) {
+        evaluate(value, sim, time + after, result);
+        return;
+    }
+
+    float earlier[4];
+    look_back(value, sim, time, after, earlier);
+    for (int k = 0; k < value->size; k++)
+        result[k] = 2 * result[k] - earlier[k];
+}
+
 // What an expression makes infinite or NaN leaves its field as it was.
 void mote_apply_style_values(const style_values *values, const mote_sim *sim, double time,
                              float before, void *style) {
@@ -58,6 +73,8 @@ void mote_apply_style_values(const style_values *values, const mote_sim *sim, do
         memcpy(earlier, now, (size_t)value->size * sizeof *now);
         if (before > 0)
             look_back(value, sim, time, before, earlier);
+        else if (before < 0)
+            look_ahead(value, sim, time, -before, earlier);
 
         // An extended move may leave the values that a field can have, and then counts as none.
         for (int k = 0; k < value->size; k++) {

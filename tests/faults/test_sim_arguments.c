@@ -313,6 +313,9 @@ TEST(exports) {
     REFUSED(mote_cache_add_camera(cache, &(mote_camera){0}, 1, error), "size");
     require(mote_cache_add_camera(cache, &camera, 1, NULL));
     REFUSED(mote_cache_add_camera(cache, &camera, 1, error), "already");
+    REFUSED(mote_render_passes(NULL, sim, 0, 24, error), "NULL");
+    REFUSED(mote_render_passes(NULL, sim, 8, 24, error), "bits");
+    REFUSED(mote_render_passes(NULL, sim, 0, NAN, error), "frames a second");
     REFUSED(mote_renderer_aim(NULL, sim, error), "NULL");
     REFUSED(mote_cache_finish(NULL, error), "NULL");
     mote_cache_abandon(cache);

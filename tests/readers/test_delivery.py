@@ -146,6 +146,160 @@ camera: {position: [1, 2, 6], target: [0, 0, 0], orbit: 200, %s}
                 self.assertIn("framesPerSecond (type rational): 10/1", self.header)
 
 
+class Passes(Delivery):
+    # A ball, a cube that a kernel moves, a bright dot, and a veil that hides a second dot.
+    SCENE = """
+mote: 1
+step_rate: 10
+systems:
+  - name: ball
+    emit: [point: {count: 1, position: [-1.3, 0.1, 0.2], velocity: [3, -1, -2]}]
+    draw: [meshes: {shape: sphere, size: 1.6}]
+  - name: cube
+    emit: [point: {count: 1, position: [1.5, -1, 0]}]
+    update: [kernel: {code: 'void main() { P.y += 2.0 * dt; }'}]
+    draw: [meshes: {size: 1}]
+  - name: dots
+    emit:
+      - point: {count: 1, position: [0.5, 1.2, 1], velocity: [-4, 0, 1], color: [9, 0, 0]}
+      - point: {name: hidden, count: 1, position: [2, 1.2, -1], velocity: [0, 3, 0]}
+    draw: [sprites: {size: 0.2}]
+  - name: veil
+    emit: [point: {count: 1, position: [1.9, 1.3, 0], velocity: [-1, 0, 0]}]
+    draw: [sprites: {size: 0.8, shape: square, blend: alpha}]
+camera:
+  position: {keys: [[0, [-0.2, 0, 6]], [0.2, [0.2, 0, 6]], [0.2, [9, 9, 9]]]}
+  target: {keys: [[0, [-0.2, 0, 0]], [0.2, [0.2, 0, 0]]]}
+  fov: 36.8698976
+  aperture: 0.2
+render: {exposure: 1, motion_blur: 0.05, background: transparent}
+"""
+    FOCAL = HEIGHT * 1.5  # pixels, for that field of view
+    EYE = np.array([0, 0, 6])  # after one step
+
+    def place(self, point):
+        """In pixels from the picture's centre, to the right and up."""
+        seen = point - self.EYE
+        return self.FOCAL * seen[..., :2] / -seen[..., 2:]
+
+    def pixel(self, *point):
+        right, up = self.place(np.array(point))
+        return int(HEIGHT / 2 - up), int(WIDTH / 2 + right)
+
+    def rays(self):
+        rows, columns = np.indices((HEIGHT, WIDTH)) + 0.5
+        across = np.dstack([columns - WIDTH / 2, HEIGHT / 2 - rows, 0 * rows])
+        return across / self.FOCAL - [0, 0, 1]
+
+    def expect(self, passes, where, depth, velocity):
+        """The camera moves at 2 m/s, up to a cut that comes with the next frame."""
+        assert_allclose(passes["Z"][where], depth, 2e-3)
+        point = self.EYE + self.rays()[where] * np.expand_dims(depth, -1)
+        for name, seconds in ("backward", -0.1), ("forward", 0.1):
+            then = self.place(point + np.subtract(velocity, [2, 0, 0]) * seconds)
+            found = stack(passes, [name + ".u", name + ".v"])[where]
+            assert_allclose(found, then - self.place(point), atol=0.02)
+
+    def test_depth_normals_and_motion_match_the_geometry(self):
+        self.run_scene(self.SCENE, "--steps", 1, "-o", "a.exr")
+        passes = self.channels("a.exr")
+        normals = stack(passes, ["N.X", "N.Y", "N.Z"])
+
+        self.expect(passes, self.pixel(1.5, -0.8, 0.5), 5.5, [0, 2, 0])
+        assert_allclose(normals[self.pixel(1.5, -0.8, 0.5)], [0, 0, 1], atol=1e-3)
+        assert_allclose(normals[self.pixel(1, -0.8, 0)], [-1, 0, 0], atol=1e-3)
+        self.expect(passes, self.pixel(0.1, 1.2, 1.1), 4.9, [-4, 0, 1])
+        self.expect(passes, self.pixel(2, 1.5, -1), 6, [-1, 0, 0])
+
+        assert_array_equal(stack(passes, ["Z", "N.Z", "forward.u"])[EMPTY], [1e10, 0, 0])
+
+        # Wherever the ball is, its pixels lie on it and face away from its centre.
+        ball = self.pixel(-1, 0, 0)
+        around = slice(ball[0] - 7, ball[0] + 8), slice(ball[1] - 7, ball[1] + 8)
+        radii = (self.EYE + self.rays() * passes["Z"][..., None] - [-1, 0, 0])[around]
+        assert_allclose(np.linalg.norm(radii, axis=2), 0.8, atol=0.02)
+        assert_allclose(normals[around], radii / 0.8, atol=0.04)
+        self.expect(passes, around, passes["Z"][around], [3, -1, -2])
+
+    def test_blender_gets_its_own_names_axes_and_signs(self):
+        self.run_scene(self.SCENE, "--steps", 1, "-o", "a.exr")
+        self.run_scene(self.SCENE, "--steps", 1, "-o", "b.exr", "--for", "blender")
+        nuke, blender = self.channels("a.exr"), self.channels("b.exr")
+        expected = {f"Combined.{name}": nuke[name] for name in "RGBA"} | {
+            "Depth.Z": nuke["Z"],
+            "Normal.X": nuke["N.X"], "Normal.Y": -nuke["N.Z"], "Normal.Z": nuke["N.Y"],
+            "Vector.X": nuke["backward.u"], "Vector.Y": nuke["backward.v"],
+            "Vector.Z": -nuke["forward.u"], "Vector.W": -nuke["forward.v"],
+        }
+        self.assertEqual(len(blender), len(expected))
+        for name, values in expected.items():
+            assert_array_equal(blender["mote." + name], values)
+
+    def test_the_ground_cloth_and_a_liquid_are_surfaces(self):
+        scene = """
+mote: 1
+step_rate: 10
+systems:
+  - name: cloth
+    emit:
+      - cloth: {columns: 3, rows: 3, position: [-2, 1, 0], across: [1, 0, 0], down: [0, -1, 0],
+                vel: [2, 0, 0]}
+    draw: [surface]
+  - name: water
+    emit: [lattice: {spacing: 0.1, position: [1.5, 0.5, -0.1], size: [1.1, 1.1, 0.2]}]
+    draw: [liquid: {size: 0.1, ripples: 0}]
+camera: {position: [0, 0, 6], target: [0, 0, 0], fov: 36.8698976}
+render: {ground: {height: -1}}
+"""
+        self.run_scene(scene, "--steps", 1, "-o", "a.exr")
+        passes = self.channels("a.exr")
+        normals = stack(passes, ["N.X", "N.Y", "N.Z"])
+        cloth, water = self.pixel(-1.3, 0.5, 0), self.pixel(1.5, 0.5, 0)
+        assert_allclose([passes["Z"][cloth], passes["forward.u"][cloth]], [6, 3.2], 0.02)
+        assert_allclose(passes["Z"][water], 5.95, atol=0.05)
+        assert_allclose([normals[cloth], normals[water]], [[0, 0, 1]] * 2, atol=0.1)
+        assert_allclose(passes["Z"][50:], -1 / self.rays()[50:, :, 1], 1e-5)
+        assert_allclose(normals[60, 48], [0, 1, 0])
+
+    def test_passes_can_be_left_out(self):
+        self.run_scene(self.SCENE, "--steps", 1, "-o", "a.exr", "--passes", "depth")
+        self.assertEqual(set(self.channels("a.exr")), set("RGBAZ"))
+        self.assertIn("some of depth,", self.refused("--passes", "depth,", "-o", "a.exr"))
+        self.assertIn("needs an output", self.refused("--passes", "none", "-o", "a.png"))
+
+
+class Holdouts(Delivery):
+    SCENE = """
+mote: 1
+systems:
+  - name: props
+    emit: [point: {count: 1, position: [-2, 0, 0]}]
+    update: [collide_box: {position: [2, 0, 0], size: [2, 2, 2]}]
+    draw: [meshes: {size: 2, holdout: true}]
+  - name: behind
+    emit: [point: {count: 1, position: [0, 0, -3], color: [0, 1, 0]}]
+    draw: [meshes: {size: 1}, sprites: {size: 8, shape: square, blend: alpha, softness: 0.01}]
+  - name: before
+    emit:
+      - line: {count: 2, steps: 2, from: [-2, 0.5, 3], to: [2, 0.5, 3], color: [1, 0, 0, 0.5]}
+    draw: [sprites: {size: 0.6, shape: square, blend: alpha}]
+render: {tonemap: none, colliders: holdout, background: %s}
+""" + FRONT
+
+    def test_they_hide_what_is_behind_them_and_leave_no_alpha(self):
+        self.run_scene(self.SCENE % "transparent", "--steps", 1, "-o", "a.exr")
+        passes = self.channels("a.exr")
+        color = stack(passes, "RGBA")
+        assert_allclose(color[50, 28], [0, 1, 0, 1], atol=1e-3)
+        for column in 28, 68:
+            assert_array_equal(color[36, column], 0)
+            assert_allclose(passes["Z"][36, column], 8)
+            assert_allclose(color[27, column], [0.5, 0, 0, 0.5], atol=1e-3)
+
+        self.run_scene(self.SCENE % "'#204080'", "--steps", 1, "-o", "a.png")
+        assert_allclose(self.rgba("a.png")[36, 28] * 255, [32, 64, 128, 255])
+
+
 class Video(Delivery):
     def test_alpha_is_kept(self):
         scene = SQUARES + "render: {tonemap: none, background: transparent}"

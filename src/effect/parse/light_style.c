@@ -78,7 +78,9 @@ static bool read_part(compiler *c, const char *owner, const node *map, const sty
 
 bool mote_read_material(compiler *c, const char *owner, const node *map, material_style *material,
                         const void *style, style_values *values) {
-    return read_part(c, owner, map, material_values, material, style, values);
+    return mote_node_bool(mote_node_get(map, "holdout"), "holdout", &material->is_holdout,
+                          c->error) &&
+           read_part(c, owner, map, material_values, material, style, values);
 }
 
 static bool add_light(compiler *c, const char *owner, const node *map, light_kind kind,

@@ -101,6 +101,10 @@ static bool read_colliders(compiler *c, const node *given, scene_style *style) {
     static const char *const keys[] = {"color", "roughness", "metal", "emission", NULL};
 
     mote_error *error = c->error;
+    if (given && given->kind == NODE_SCALAR && same_text(node_text(given), "holdout")) {
+        style->shows_colliders = style->collider_material.is_holdout = true;
+        return true;
+    }
     if (!given || (given->kind == NODE_SCALAR && !mote_node_is_color(given)))
         return mote_node_bool(given, "colliders", &style->shows_colliders, error);
 

@@ -31,7 +31,7 @@ static const char *const kind_keys[][20] = {
     [STYLE_VOLUME] = {"size", "color", "gain", "shape", "texture", "frames", "fps", "shuffle",
                       "shadow", "softness", "near_fade"},
     [STYLE_MESHES] = {"size", "color", "gain", "shape", "file", "facing", "scale", "pivot",
-                      "roughness", "metal", "emission"},
+                      "roughness", "metal", "emission", "holdout"},
     [STYLE_LIQUID] = {"size", "color", "clarity", "ripples", "foam"},
 };
 
@@ -324,9 +324,10 @@ static bool read_points(system_plan *plan, style_kind kind, const node *name, co
 }
 
 static bool read_links(system_plan *plan, bool is_surface, const node *name, const node *map) {
-    static const char *const line_keys[] = {"color", "width",    "cloth", "roughness",
-                                            "metal", "emission", NULL};
-    static const char *const surface_keys[] = {"color", "roughness", "metal", "emission", NULL};
+    static const char *const line_keys[] = {"color", "width",    "cloth",   "roughness",
+                                            "metal", "emission", "holdout", NULL};
+    static const char *const surface_keys[] = {"color",    "roughness", "metal",
+                                               "emission", "holdout",   NULL};
 
     mote_error *error = plan->compiler->error;
     const node *color = mote_node_get(map, "color");

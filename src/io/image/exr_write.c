@@ -24,6 +24,30 @@ static void add_color(exr_output *image, const mote_image *color, bool is_for_bl
         add_channel(image, names[is_for_blender][k], (const float *)color->pixels + k, 4, 1, true);
 }
 
+// A component of the normal in the tool's axes is one of mote's, or its negative.
+static void add_normal(exr_output *image, const float *normal, tool_space space,
+                       bool is_for_blender) {
+    static const char *const names[2][3] = {{"N.X", "N.Y", "N.Z"},
+                                            {"mote.Normal.X", "mote.Normal.Y", "mote.Normal.Z"}};
+
+    mote_vec3 moved = mote_axes_convert_vec3(MOTE_AXES_OPENGL, space.axes, mote_vec3_make(1, 2, 3));
+    const float sources[3] = {moved.x, moved.y, moved.z};
+    for (int k = 0; k < 3; k++)
+        add_channel(image, names[is_for_blender][k], normal + (int)fabsf(sources[k]) - 1, 3,
+                    copysignf(1, sources[k]), true);
+}
+
+// Blender's second vector runs from the next frame to this one.
+static void add_motion(exr_output *image, const float *motion, bool is_for_blender) {
+    static const char *const names[2][4] = {
+        {"backward.u", "backward.v", "forward.u", "forward.v"},
+        {"mote.Vector.X", "mote.Vector.Y", "mote.Vector.Z", "mote.Vector.W"}};
+
+    for (int k = 0; k < 4; k++)
+        add_channel(image, names[is_for_blender][k], motion + k, 4,
+                    is_for_blender && k >= 2 ? -1 : 1, false);
+}
+
 static void set_column(float matrix[4][4], int column, mote_vec4 values) {
     matrix[0][column] = values.x;
     matrix[1][column] = values.y;
@@ -102,6 +126,13 @@ bool mote_passes_save(mote_context *context, const mote_passes *passes, mote_too
     bool is_for_blender = tool == MOTE_TOOL_BLENDER;
     exr_output image = {passes->color.width, passes->color.height, .fps = passes->fps};
     add_color(&image, &passes->color, is_for_blender);
+    if (passes->depth)
+        add_channel(&image, is_for_blender ? "mote.Depth.Z" : "Z", passes->depth, 1, space.scale,
+                    false);
+    if (passes->normal)
+        add_normal(&image, passes->normal, space, is_for_blender);
+    if (passes->motion)
+        add_motion(&image, passes->motion, is_for_blender);
     if (passes->fps > 0)
         add_camera(&image, &passes->camera, space);
     return save(context, &image, path, error);

@@ -223,7 +223,11 @@ static const node *read_scene(arena *memory, const char *path, const mote_scene_
     for (int i = 0; scene && i < desc->setting_count; i++)
         if (!apply_setting(memory, scene, desc->settings ? desc->settings[i] : NULL))
             return NULL;
-    return scene;
+
+    const node *render = mote_node_get(scene, "render");
+    bool needs_key = scene && desc->tracks_motion && !mote_node_get(render, "motion_blur") &&
+                     scene->kind == NODE_MAP && (!render || render->kind == NODE_MAP);
+    return !needs_key || apply_setting(memory, scene, "render.motion_blur=0") ? scene : NULL;
 }
 
 static bool check_request(const mote_context *context, const char *path,

@@ -19,7 +19,7 @@ anchor mote_find_anchor(const mote_sim *sim);
 double mote_orbit_angle(const mote_effect *effect, double time);
 
 // The scene's camera, `before` seconds earlier than the time that the sim shows. It never
-// looks back across a cut.
+// looks across a cut. A negative `before` looks ahead.
 mote_camera mote_rig_camera(const render_settings *settings, const mote_sim *sim, anchor from,
                             float before);
 

@@ -45,6 +45,12 @@ static inline mote_vec3 view_vector(const view *eye, mote_vec3 v) {
                           mote_vec3_dot(v, eye->forward));
 }
 
+// Undoes view_vector.
+static inline mote_vec3 world_vector(const view *eye, mote_vec3 v) {
+    mote_vec3 aside = mote_vec3_add_scaled(mote_vec3_scale(eye->right, v.x), eye->up, v.y);
+    return mote_vec3_add_scaled(aside, eye->forward, v.z);
+}
+
 static inline mote_vec3 view_point(const view *eye, mote_vec3 point) {
     return view_vector(eye, mote_vec3_sub(point, eye->position));
 }

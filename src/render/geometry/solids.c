@@ -39,6 +39,9 @@ static float least_alpha(const style_values *values, size_t offset, const float 
 static void note_alpha(solids *set, const particle_system *system, float alpha,
                        solid_source *from) {
     from->opacity = mote_clamp(alpha, 0, 1);
+    if (from->material->is_holdout)
+        return;
+
     from->has_alpha = alpha < 1 || find_column(system, "Cd.a") != NO_COLUMN;
     set->has_alpha |= from->has_alpha;
     set->fades |= alpha < 1 || (from->has_alpha && system->fades);

@@ -3,6 +3,7 @@
 
 #include "base/simd/float_mode.h"
 #include "render/gpu/geometry.h"
+#include "render/passes/passes.h"
 
 static const mote_gl_target default_target = {.size = sizeof(mote_gl_target)};
 
@@ -133,6 +134,7 @@ void mote_gl_renderer_destroy(mote_gl_renderer *renderer) {
         mote_gpu_leave(&scope);
     }
 
+    mote_pass_renderer_destroy(renderer->pass_renderer);
     mote_release_device_geometry(renderer);
     mote_gl_framebuffer_destroy(renderer->framebuffer);
     mote_gpu_release_pool(&renderer->pool);
@@ -371,13 +373,18 @@ const mote_image *mote_gl_render_image(mote_gl_renderer *renderer, const mote_si
 }
 
 const mote_passes *mote_gl_render_passes(mote_gl_renderer *renderer, const mote_sim *sim,
-                                         const mote_camera *camera, double fps, mote_error *error) {
-    const mote_image *color = render_image(renderer, sim, camera, true, error);
+                                         const mote_camera *camera, unsigned passes, double fps,
+                                         mote_error *error) {
+    const mote_image *color = mote_check_passes(passes, fps, error)
+                                  ? render_image(renderer, sim, camera, true, error)
+                                  : NULL;
     if (!color)
         return NULL;
 
-    renderer->passes = (mote_passes){*color, renderer->info.camera, fps};
-    return &renderer->passes;
+    pass_request request = {renderer->drawing, sim, *color, camera != NULL, passes, fps};
+    return mote_draw_passes(&renderer->pass_renderer, &request, &renderer->passes, error)
+               ? &renderer->passes
+               : NULL;
 }
 
 bool mote_gl_request_image(mote_gl_renderer *renderer, const mote_sim *sim,

@@ -91,6 +91,7 @@ struct mote_gl_renderer {
 
     gpu_readback requests[MOTE_GL_MAX_REQUESTS]; // the oldest first
     int request_count;
+    struct pass_renderer *pass_renderer; // NULL until it is needed
     mote_passes passes;
 };
 

@@ -77,6 +77,10 @@ liquid_images *mote_liquid_images_create(arena *memory, const mote_drawing *draw
     return images;
 }
 
+const planar_image *mote_liquid_surface(const liquid_images *images) {
+    return &images->all[LIQUID_SURFACE];
+}
+
 static void splat_band(void *job, int chunk, int worker) {
     (void)worker;
     const software_canvas *canvas = job;

@@ -4,6 +4,7 @@
 #include "base/context.h"
 #include "base/simd/float_mode.h"
 #include "render/camera/rig.h"
+#include "render/passes/passes.h"
 #include "render/point_set.h"
 #include "render/software/canvas.h"
 #include "render/software/crowd_map.h"
@@ -31,8 +32,9 @@ struct mote_renderer {
     mesh_pass *opaque;       // NULL unless the drawing has surfaces
     liquid_renderer *liquid; // NULL if there is none
     render_target *picture;
-    int resizes;          // the drawing's, when the passes last made room
-    bool has_host_camera; // which is kept in drawing->frame.camera
+    int resizes;                  // the drawing's, when the passes last made room
+    bool has_host_camera;         // which is kept in drawing->frame.camera
+    pass_renderer *pass_renderer; // NULL until it is needed
     mote_passes passes;
 };
 
@@ -179,6 +181,7 @@ void mote_renderer_destroy(mote_renderer *renderer) {
         return;
 
     destroy_target(renderer->drawing->effect->context, renderer->picture);
+    mote_pass_renderer_destroy(renderer->pass_renderer);
     mote_compositor_destroy(renderer->compositor);
     mote_mesh_pass_destroy(renderer->opaque);
     mote_drawing_destroy(renderer->drawing);
@@ -282,16 +285,18 @@ const mote_image *mote_render(mote_renderer *renderer, const mote_sim *sim, mote
     return render(renderer, sim, false, error) ? &renderer->picture->image : NULL;
 }
 
-const mote_passes *mote_render_passes(mote_renderer *renderer, const mote_sim *sim, double fps,
-                                      mote_error *error) {
-    if (!render(renderer, sim, true, error))
+const mote_passes *mote_render_passes(mote_renderer *renderer, const mote_sim *sim, unsigned passes,
+                                      double fps, mote_error *error) {
+    if (!mote_check_passes(passes, fps, error) || !render(renderer, sim, true, error))
         return NULL;
 
     const render_target *picture = renderer->picture;
     mote_image color = {picture->image.width, picture->image.height, MOTE_PIXEL_RGBA_FLOAT,
                         picture->linear};
-    renderer->passes = (mote_passes){color, renderer->drawing->frame.camera, fps};
-    return &renderer->passes;
+    pass_request request = {renderer->drawing, sim, color, renderer->has_host_camera, passes, fps};
+    return mote_draw_passes(&renderer->pass_renderer, &request, &renderer->passes, error)
+               ? &renderer->passes
+               : NULL;
 }
 
 bool mote_renderer_aim(mote_renderer *renderer, const mote_sim *sim, mote_error *error) {
