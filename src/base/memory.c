@@ -11,6 +11,9 @@
 #define ARENA_BLOCK_SIZE ((size_t)16 << 10)
 #define ARENA_ALIGNMENT 16
 
+// So an array that has a block of its own starts a cache line, and no vector of it straddles two.
+#define BLOCK_HEADER MEMORY_ALIGNMENT
+
 // ASan knows only where the host's blocks end, so it is told of the gaps within them.
 #ifdef MOTE_SANITIZED
 #include <sanitizer/asan_interface.h>
@@ -79,15 +82,15 @@ static char *link_block(arena *memory, struct arena_block *block) {
 
     block->previous = memory->blocks;
     memory->blocks = block;
-    return (char *)block + ARENA_ALIGNMENT;
+    return (char *)block + BLOCK_HEADER;
 }
 
 static char *add_block(arena *memory, size_t bytes) {
-    return link_block(memory, mote_allocate_zeroed(memory->context, 1, ARENA_ALIGNMENT + bytes));
+    return link_block(memory, mote_allocate_zeroed(memory->context, 1, BLOCK_HEADER + bytes));
 }
 
 void *mote_arena_reserve(arena *memory, size_t count, size_t size) {
-    size_t bytes = overflows(count, size) ? SIZE_MAX : ARENA_ALIGNMENT + count * size;
+    size_t bytes = overflows(count, size) ? SIZE_MAX : BLOCK_HEADER + count * size;
     char *taken = link_block(memory, mote_allocate(memory->context, 1, bytes));
     if (!taken)
         (void)FAIL_MEMORY(memory->error);
@@ -170,7 +173,7 @@ void mote_arena_reset(arena *memory) {
         return;
     }
 
-    char *first = (char *)memory->blocks + ARENA_ALIGNMENT;
+    char *first = (char *)memory->blocks + BLOCK_HEADER;
     size_t used = (size_t)(memory->next - first);
     UNPOISON(first, used);
     memory->next = memset(first, 0, used);

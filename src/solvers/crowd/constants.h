@@ -45,6 +45,7 @@
 #define MAX_STRIDE 64 // cells in a step
 #define MAX_SPEED_FACTOR \
     1.1f // pressure and contacts carry an agent no faster than this times its speed
+#define THROWN_FACTOR 1.01f // of that top speed: a faster agent is off balance
 #define JITTER_SUBSTEPS 32
 
 // As multiples of the steering limit.

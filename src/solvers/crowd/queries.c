@@ -21,8 +21,8 @@ static void build_index(mote_crowd *crowd) {
     bins *grid = &crowd->solver->grid;
     const mote_crowd_view *view = &crowd->view;
     mote_crowd_refresh_radii(crowd);
-    mote_bins_sort(grid, &crowd->solver->map, view->x, view->y, view->count,
-                   2 * bin_side(crowd->solver), NULL, 0);
+    mote_bins_sort(crowd->solver->context, grid, &crowd->solver->map,
+                   (bin_input){view->x, view->y, view->count, .side = 2 * bin_side(crowd->solver)});
 
     crowd->index = (query_index){.is_built = true};
     for (int i = 0; i < view->count; i++) {

@@ -3,6 +3,7 @@
 
 #include "base/context.h"
 #include "base/error.h"
+#include "base/pages.h"
 #include "base/simd/float_mode.h"
 #include "base/threads/parallel.h"
 #include "solvers/crowd/motion/steering.h"
@@ -22,15 +23,25 @@
 // A pedestrian's view is as wide as the footprint in a crowd of this density, per square metre.
 #define VIEW_DENSITY 1.0f
 
+// Many crowds never use these, and the rest sweep them in every step.
+static void *reserve_words(arena *memory, int count) {
+    uint32_t *words = RESERVE_ARRAY(memory, uint32_t, count);
+    if (words)
+        mote_prefer_large_pages(words, (size_t)count * sizeof *words);
+    return words;
+}
+
 // None of these arrays holds anything from one call to the next, but for `arrivals`, which is read
 // straight after a step.
 static bool allocate_rows(crowd_solver *solver, int capacity) {
     arena *memory = &solver->row_memory;
     int rows = ROUND_UP(capacity, MAX_LANES);
-    if (!((solver->discs = RESERVE_ARRAY(memory, float, 4 * (rows + MAX_LANES))) &&
-          (solver->motions = RESERVE_ARRAY(memory, float, 4 * (rows + MAX_LANES))) &&
-          (solver->ranks = RESERVE_ARRAY(memory, float, rows)) &&
-          (solver->parties = RESERVE_ARRAY(memory, uint32_t, rows)) &&
+    if (!((solver->discs = reserve_words(memory, 4 * (rows + MAX_LANES))) &&
+          (solver->motions = reserve_words(memory, 4 * (rows + MAX_LANES))) &&
+          (solver->ranks = reserve_words(memory, rows)) &&
+          (solver->parties = reserve_words(memory, rows)) &&
+          (solver->row_ranks = reserve_words(memory, rows)) &&
+          (solver->row_parties = reserve_words(memory, rows)) &&
           (solver->contact_vx = NEW_ARRAY(memory, float, rows)) &&
           (solver->contact_vy = NEW_ARRAY(memory, float, rows))))
         return false;
@@ -104,7 +115,7 @@ crowd_solver *mote_crowd_solver_create(const mote_context *context, const mote_c
     bool ok = allocate_arrays(solver, &listed) && init_groups(solver, &listed, error);
     mote_crowd_solver_survey(solver);
     ok = ok &&
-         mote_census_init(&solver->tally, &solver->map, density_limit(solver), &solver->memory);
+         mote_census_init(&solver->tally, &solver->press, density_limit(solver), &solver->memory);
     float_mode_leave(host_mode);
     if (!ok) {
         mote_crowd_solver_destroy(solver);
@@ -274,21 +285,14 @@ static void gather_reports(crowd_solver *solver, int chunks) {
     }
 }
 
-static void find_occupied_groups(planner *plan, const agent_columns *agents) {
-    plan->occupied = 0;
-    for (int row = 0; agents->group && plan->stale && row < agents->count; row++)
-        plan->occupied |= 1u << group_of(agents, row, plan->map->group_count);
-}
-
 void mote_crowd_solver_step(crowd_solver *solver, const agent_columns *agents, float seconds) {
     float_mode host_mode = float_mode_enter();
-    find_occupied_groups(&solver->plan, agents);
-    mote_crowd_solver_plan(solver, seconds);
-    solver->tally.is_taken |= agents->order != NULL;
-
     substep_state *now = &solver->now;
     now->agents = *agents;
     mote_crowd_solver_survey(solver);
+    mote_crowd_solver_plan(solver, seconds);
+    solver->tally.is_taken |= agents->order != NULL;
+
     mote_pressure_count(&solver->press, agents);
     now->speed = typical_speed(solver);
 
@@ -307,8 +311,7 @@ void mote_crowd_solver_step(crowd_solver *solver, const agent_columns *agents, f
             solver->guide(solver->owner, agents, now->seconds);
         solver->tally.epoch = now->clock / CENSUS_SUBSTEPS * 0x9e3779b9u;
         if (solver->tally.is_taken)
-            mote_census_take(solver->context, &solver->tally, &solver->map, agents,
-                             solver->press.window);
+            mote_census_take(&solver->tally, &solver->press, agents);
         if (solver->desc.contacts || now->has_barriers)
             mote_crowd_solver_contacts(solver);
         mote_parallel_for(solver->context, chunks, move_chunk, solver);
@@ -327,8 +330,8 @@ const int32_t *mote_crowd_solver_order(crowd_solver *solver, const agent_columns
         return NULL;
 
     float_mode host_mode = float_mode_enter();
-    mote_bins_sort(&solver->grid, &solver->map, agents->x, agents->y, agents->count,
-                   4 * solver->map.cell, NULL, 0);
+    mote_bins_sort(solver->context, &solver->grid, &solver->map,
+                   (bin_input){agents->x, agents->y, agents->count, .side = 4 * solver->map.cell});
     float_mode_leave(host_mode);
 
     solver->walked_since_sort = 0;
@@ -346,7 +349,8 @@ mote_crowd_sample mote_crowd_solver_probe(const crowd_solver *solver, mote_vec2 
     vlocation spot = locate(&measures, (vpoint){point.x, point.y});
     const pressure *press = &solver->press;
     vfloat field[FIELD_CHANNELS];
-    read_field(press, (const int32_t[]){FIELD_CHANNELS * (int32_t)spot.cell}, spot.within, field);
+    read_field(press->field, map->stride, (const int32_t[]){FIELD_CHANNELS * (int32_t)spot.cell},
+               spot.within, field);
 
     sample.cost = map->costs[spot.cell];
     sample.density = read_nodes(map, press->fill, spot.cell, spot.within) * press->tuning.limit *

@@ -65,6 +65,8 @@ typedef struct crowd_solver {
     float *ranks;                   // one for each disc: the lower has right of way
     uint32_t *parties;              // one for each disc
     float *contact_vx, *contact_vy; // by row, in m/s
+    float *row_ranks;               // before the sort
+    uint32_t *row_parties;
 
     // If set, called before each substep to update the agents' wishes.
     void (*guide)(void *owner, const agent_columns *agents, float seconds);
@@ -164,9 +166,11 @@ typedef void motion_sweep(const crowd_solver *solver, int start, int end, chunk_
 typedef void contact_sweep(const crowd_solver *solver, int start, int end);
 
 LANES_DECLARE(motion_sweep, mote_move_agents);
+LANES_DECLARE(contact_sweep, mote_rank_agents);
 LANES_DECLARE(contact_sweep, mote_separate_agents);
 
-// Sets `least_radius`, `usual_radius` and `has_barriers` for the agents in `now`.
+// Sets `least_radius`, `usual_radius`, `has_barriers` and the planner's `occupied` for the agents
+// in `now`.
 void mote_crowd_solver_survey(crowd_solver *solver);
 
 // Lays out the discs for the substep in `now`, and with contacts fills `contact_vx` and

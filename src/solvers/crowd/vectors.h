@@ -67,3 +67,16 @@ FORCE_INLINE bool vi_any(vint mask) {
 FORCE_INLINE vint vi_before(int index, int count) {
     return vi_less(vi_lane_numbers(), vi_set((uint32_t)(count - index)));
 }
+
+static inline float least_lane(vfloat values) {
+    float lanes[LANE_COUNT];
+    vf_store(lanes, values);
+    float least = lanes[0];
+    for (int lane = 1; lane < LANE_COUNT; lane++)
+        least = MIN(least, lanes[lane]);
+    return least;
+}
+
+static inline float greatest_lane(vfloat values) {
+    return -least_lane(vf_neg(values));
+}

@@ -76,13 +76,15 @@ void plan_pieces(inout agent a, float fastest) {
     float whole = now_float(NOW_SECONDS);
     float speed = max(a.speed, min(now_float(NOW_SPEED), fastest));
     a.top_speed = speed * MAX_SPEED_FACTOR;
-    a.pieces = 1 + int(max(length(a.velocity), a.top_speed) * (1.05 * whole * per_cell) / a.skin);
+    bool is_thrown = length(a.velocity) > a.top_speed * THROWN_FACTOR;
+    float moving = is_thrown ? length(a.velocity) : a.top_speed;
+    a.pieces = 1 + int(moving * (1.05 * whole * per_cell) / a.skin);
     a.seconds = whole / float(a.pieces);
     a.gain = steering_gain(steering_limit(speed), speed, a.seconds);
     a.most = steering_limit(speed) * a.seconds;
 
     float braking = acceleration > 0.0 ? acceleration : KNOCK_BRAKING;
-    float share = float(length(a.velocity) > a.top_speed * 1.01);
+    float share = float(is_thrown);
     if (knockbacks != NO_ARRAY) {
         float left = clamp_nan(load_float(knockbacks, a.row), 0.0, braking * LONGEST_REEL);
         store_float(knockbacks, a.row, max(left - braking * whole, 0.0));

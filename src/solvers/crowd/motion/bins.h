@@ -3,7 +3,9 @@
 #pragma once
 
 #include "base/memory.h"
+#include "mote/math/shapes.h"
 #include "solvers/crowd/navigation/nav_grid.h"
+#include "solvers/crowd/vectors.h"
 
 typedef struct bins {
     mote_vec2 corner; // metres
@@ -13,6 +15,7 @@ typedef struct bins {
     int32_t *starts; // where each bin begins in `order`, row after row, and then the end
     int32_t *order;  // the agents' rows, by bin
     int32_t *keys;   // the bin of each row
+    int32_t *dealt;  // scratch
 } bins;
 
 // Sparse agents get larger bins, so that a sort's time follows the agents and not the map.
@@ -25,10 +28,27 @@ static inline int max_bins(int agents) {
 
 bool mote_bins_init(bins *grid, int capacity, arena *memory);
 
-// Lays bins of at least `side` metres over the part of the map that has agents, and sorts them in.
-// If there are `radii`, discs above `widest` go into one more bin, after all others.
-void mote_bins_sort(bins *grid, const nav_grid *map, const float *x, const float *y, int count,
-                    float side, const float *radii, float widest);
+// The arrays are padded to a multiple of MAX_LANES.
+typedef struct bin_input {
+    const float *x, *y;
+    int count;
+    float side; // of a bin, at least, in metres
+
+    // If there are `radii`, discs above `widest` go into one more bin, after all others.
+    const float *radii;
+    float widest;
+} bin_input;
+
+// Lays bins over the part of the map that has agents, and sorts them in.
+void mote_bins_sort(const mote_context *context, bins *grid, const nav_grid *map, bin_input in);
+
+// Each works on the rows from `start` to `end`.
+typedef struct bin_sweeps {
+    void (*bound)(const bin_input *in, int start, int end, mote_aabb2 *box); // widens `box`
+    void (*find_keys)(const bins *grid, const bin_input *in, int start, int end);
+} bin_sweeps;
+
+LANES_DECLARE(const bin_sweeps, mote_bin_sweeps);
 
 // Where the wide discs begin in `order`, and then where they end.
 static inline const int32_t *first_wide(const bins *grid) {
@@ -36,6 +56,11 @@ static inline const int32_t *first_wide(const bins *grid) {
 }
 
 // What lies outside the bins counts as in the nearest one.
+FORCE_INLINE vint bin_along(vfloat at, float corner, float per_side, int count) {
+    vfloat scaled = vf_mul(vf_sub(at, vf_set(corner)), vf_set(per_side));
+    return vf_to_int(vf_clamp(scaled, vf_set(0), vf_set((float)(count - 1))));
+}
+
 static inline int bin_column(const bins *grid, float x) {
     return (int)mote_clamp((x - grid->corner.x) * grid->per_side, 0, (float)(grid->columns - 1));
 }

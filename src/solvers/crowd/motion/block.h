@@ -6,15 +6,18 @@
 
 #define BLOCK 64
 
-#define EACH_VECTOR(i, b) for (int i = 0; i < (b)->count; i += LANE_COUNT)
+// The count is copied, as a compiler must assume that any store of a vector changes it.
+#define EACH_VECTOR(i, b) for (int i = 0, i##_end = (b)->count; i < i##_end; i += LANE_COUNT)
 
 typedef struct block {
     const crowd_solver *solver;
     int first, count;
     chunk_report report;
+    uint32_t words;     // all agents' `word`, ORed
     bool has_relocated; // and so `relocated` is valid
 
-    float x[BLOCK], y[BLOCK], vx[BLOCK], vy[BLOCK];
+    _Alignas(MEMORY_ALIGNMENT) float x[BLOCK];
+    float y[BLOCK], vx[BLOCK], vy[BLOCK];
     uint32_t live[BLOCK];      // a mask
     uint32_t arriving[BLOCK];  // a mask
     uint32_t relocated[BLOCK]; // a mask
@@ -37,11 +40,6 @@ typedef struct block {
     float heading_x[BLOCK], heading_y[BLOCK];
     float dodge_x[BLOCK], dodge_y[BLOCK]; // what anticipation adds to the wanted velocity
 } block;
-
-FORCE_INLINE vfloat by_group(const block *b, const float *values, vint group) {
-    return b->solver->map.group_count > 1 ? vf_from_bits(vi_gather(values, group))
-                                          : vf_set(*values);
-}
 
 FORCE_INLINE vint is_moving(const block *b, int i) {
     return vi_less(vi_set(0), vi_load(b->pieces + i));

@@ -7,6 +7,7 @@
 #include "math/hash.h"
 #include "solvers/crowd/agents.h"
 #include "solvers/crowd/constants.h"
+#include "solvers/crowd/motion/pressure.h"
 #include "solvers/crowd/navigation/locate.h"
 
 // Parties share this many counts in a block. Which ones share changes every CENSUS_SUBSTEPS.
@@ -17,6 +18,8 @@ typedef struct census {
     int columns; // of blocks
     int size;    // in counts
     int32_t *counts;
+    int32_t *layers[MAX_LAYERS]; // as the pressure's; the first is `counts`, and the rest are zero
+                                 // between uses
 
     // For the substep.
     bool is_taken;      // there is more than one party
@@ -24,13 +27,14 @@ typedef struct census {
     uint32_t epoch;
 } census;
 
-bool mote_census_init(census *tally, const nav_grid *map, float agents_per_cell, arena *memory);
+bool mote_census_init(census *tally, const pressure *press, float agents_per_cell, arena *memory);
 
-// All agents are within `window`.
-void mote_census_take(const mote_context *context, census *tally, const nav_grid *map,
-                      const agent_columns *agents, cell_box window);
+// The pressure has counted these agents where they are, and has been solved.
+void mote_census_take(census *tally, const pressure *press, const agent_columns *agents);
 
-typedef void census_sweep(const census *tally, const nav_grid *map, const agent_columns *agents);
+// Counts the rows from `start` to `end`.
+typedef void census_sweep(const census *tally, int32_t *counts, const nav_grid *map,
+                          const agent_columns *agents, int start, int end);
 
 LANES_DECLARE(census_sweep, mote_count_parties);
 

@@ -23,12 +23,13 @@ FORCE_INLINE vpoint jitter(const block *b, int i) {
 // The crush that each agent ignores.
 FORCE_INLINE vfloat find_calm(const block *b, int i) {
     vfloat calm = vf_select(is_ordered(b, i), vf_set(CALM_CRUSH),
-                            by_group(b, b->solver->calms, vi_load(b->group + i)));
+                            by_group(&b->solver->map, b->solver->calms, vi_load(b->group + i)));
     vint word = vi_load(b->word + i);
     return vf_keep(vi_or(vi_not(is_by_corner(word)), vi_has(word, vi_set(IN_GOAL))), calm);
 }
 
-static inline void read_pressure(block *b) {
+// Returns the highest crush in each lane.
+static inline vfloat read_pressure(block *b) {
     const crowd_solver *solver = b->solver;
     float seconds = solver->now.seconds;
     vfloat to_acceleration = vf_set(solver->map.cell / (seconds * seconds));
@@ -38,22 +39,29 @@ static inline void read_pressure(block *b) {
         vi_store(starts + i, vi_mul(vi_load(b->cell + i), vi_set(FIELD_CHANNELS)));
     }
 
+    const float *nodes = solver->press.field;
+    int stride = solver->map.stride;
+    vfloat worst = vf_set(0);
     EACH_VECTOR(i, b) {
         vfloat field[FIELD_CHANNELS];
-        read_field(&solver->press, starts + i, vp_load(b->within_x, b->within_y, i), field);
+        read_field(nodes, stride, starts + i, vp_load(b->within_x, b->within_y, i), field);
 
         vfloat yield = vf_mul(to_acceleration, vf_load(b->seconds + i));
         vp_store(b->push_x, b->push_y, i,
                  vp_scale((vpoint){field[FIELD_PUSH_X], field[FIELD_PUSH_Y]}, yield));
         vf_store(b->pressure + i, field[FIELD_PRESSURE]);
         vf_store(b->crush + i, field[FIELD_CRUSH]);
+        worst = vf_max(worst, field[FIELD_CRUSH]);
     }
+    return worst;
 }
 
-static inline void shake(block *b) {
+static inline void shake(block *b, vfloat worst_crush) {
     const crowd_solver *solver = b->solver;
     bool all_rest = solver->now.resting_groups == groups_of(&solver->plan, MOTE_ALL_GROUPS);
     vfloat least_calm = vf_set(all_rest ? CALM_CRUSH : 0);
+    if (!vi_any(vf_less(b->words & WALLS_AROUND ? vf_set(0) : least_calm, worst_crush)))
+        return;
 
     EACH_VECTOR(i, b) {
         vfloat crush = vf_load(b->crush + i);
@@ -107,8 +115,7 @@ static inline void yield_by_mass(block *b) {
 
 static inline void apply_pressure(block *b) {
     const crowd_solver *solver = b->solver;
-    read_pressure(b);
-    shake(b);
+    shake(b, read_pressure(b));
     if (solver->tally.is_taken)
         let_strangers_through(b);
     if (solver->now.agents.mass)

@@ -7,33 +7,41 @@
 #include "solvers/crowd/motion/steering.h"
 #include "solvers/crowd/motion/walls.h"
 
+#define AHEAD_COLUMNS 24
+#define AHEAD_ROWS 12
+
+// By their bits, so that a NaN is the greatest of all.
+FORCE_INLINE vfloat greatest_part(vpoint a) {
+    return vf_from_bits(vi_max(vf_bits(vf_abs(a.x)), vf_bits(vf_abs(a.y))));
+}
+
 static void load(block *b) {
     const crowd_solver *solver = b->solver;
     const agent_columns agents = solver->now.agents;
-    vfloat fastest = vf_set(MAX_STRIDE * solver->map.cell / solver->now.seconds);
+    const nav_grid *map = &solver->map;
+    vfloat fastest = vf_set(MAX_STRIDE * map->cell / solver->now.seconds);
 
     EACH_VECTOR(i, b) {
         int row = b->first + i;
         vpoint position = vp_load(agents.x, agents.y, row);
         vpoint velocity = vp_load(agents.vx, agents.vy, row);
-        vint live = vi_and(vi_and(vf_is_finite(position.x), vf_is_finite(position.y)),
-                           vi_and(vf_is_finite(velocity.x), vf_is_finite(velocity.y)));
+        vfloat greatest = greatest_part(velocity);
+        vint live = vf_is_finite(greatest_part((vpoint){greatest_part(position), greatest}));
         live = vi_and(live, vi_before(i, b->count));
+        if (vi_any(vi_or(vi_not(live), vf_less(fastest, greatest))))
+            velocity =
+                vp_scale(velocity, vf_keep(live, vf_div(fastest, vf_max(greatest, fastest))));
 
-        vfloat greatest = vf_max(vf_max(vf_abs(velocity.x), vf_abs(velocity.y)), fastest);
-        vfloat kept = vi_any(vf_less(fastest, greatest)) ? vf_div(fastest, greatest) : vf_set(1);
-        velocity = vp_scale(velocity, vf_keep(live, kept));
-
-        vint group = load_group(&agents, row, &solver->map);
+        vint group = load_group(&agents, row, map);
         vfloat speed =
-            agents.speed ? load_speed(agents.speed + row) : by_group(b, solver->speeds, group);
+            agents.speed ? load_speed(agents.speed + row) : by_group(map, solver->speeds, group);
 
         vp_store(b->x, b->y, i, position);
         vp_store(b->vx, b->vy, i, velocity);
         vi_store(b->live + i, live);
         vi_store(b->arriving + i, vi_set(0));
         vi_store(b->group + i, group);
-        vf_store(b->skin + i, by_group(b, solver->skins, group));
+        vf_store(b->skin + i, by_group(map, solver->skins, group));
         vf_store(b->speed + i, vf_min(speed, fastest));
     }
 
@@ -47,29 +55,37 @@ static void load(block *b) {
         b->skin[i] = skin_of(solver, &agents, b->first + i);
 }
 
-// Returns whether any agent is in a wall or off the map.
+// Returns whether any agent may be in a wall or off the map.
 static bool find_cells(block *b) {
     const nav_grid *map = &b->solver->map;
     vmap measures = vmap_of(map);
-    vint misplaced = vi_set(0);
+    vint is_outside = vi_set(0);
+    int32_t places[BLOCK];
 
     EACH_VECTOR(i, b) {
         vpoint position = vp_load(b->x, b->y, i);
         vlocation spot = locate(&measures, position);
-        vint layer = vi_mul(vi_load(b->group + i), vi_set((uint32_t)map->size));
-        vint word = vi_gather(map->words, vi_add(layer, spot.cell));
-
         vpoint unclamped = vp_scale(position, measures.per_cell);
         vint inside =
             vi_and(vf_equal(unclamped.x, spot.point.x), vf_equal(unclamped.y, spot.point.y));
-        inside = vi_and_not(inside, vi_has(word, vi_set(WALL_HERE)));
-        misplaced = vi_or(misplaced, vi_and_not(vi_load(b->live + i), inside));
+        is_outside = vi_or(is_outside, vi_and_not(vi_load(b->live + i), inside));
 
+        vint layer = vi_mul(vi_load(b->group + i), vi_set((uint32_t)map->size));
+        vi_store(places + i, vi_add(layer, spot.cell));
         vi_store(b->cell + i, spot.cell);
-        vi_store(b->word + i, word);
         vp_store(b->within_x, b->within_y, i, spot.within);
     }
-    return vi_any(misplaced);
+
+    // Plain loads are quicker than a gather on many CPUs.
+    const uint32_t *words = map->words;
+    uint32_t all = 0;
+    EACH_VECTOR(i, b) {
+        UNROLL
+        for (int lane = 0; lane < LANE_COUNT; lane++)
+            all |= b->word[i + lane] = words[places[i + lane]];
+    }
+    b->words = all;
+    return all & WALL_HERE || vi_any(is_outside);
 }
 
 static void relocate(block *b) {
@@ -111,8 +127,16 @@ static bearing bearing_to(const block *b, int i, vint goal) {
 }
 
 static void check_departures(const block *b) {
+    int32_t *goals = b->solver->now.agents.arrived + b->first;
+    vint any = vi_set(0);
     EACH_VECTOR(i, b) {
-        int32_t *arrived = b->solver->now.agents.arrived + b->first + i;
+        any = vi_or(any, vi_load(goals + i));
+    }
+    if (!vi_any(vi_not(vi_equal(any, vi_set(0)))))
+        return;
+
+    EACH_VECTOR(i, b) {
+        int32_t *arrived = goals + i;
         vint goal = vi_load(arrived);
         vint there = vi_and_not(vi_load(b->live + i), vi_equal(goal, vi_set(0)));
         if (!vi_any(there))
@@ -171,8 +195,9 @@ static void find_headings(block *b) {
         find_headings_for(b, false);
 }
 
-FORCE_INLINE vint is_thrown(vfloat moving, vfloat top_speed) {
-    return vf_less(vf_mul(top_speed, vf_set(1.01f)), moving);
+FORCE_INLINE vint is_thrown(vpoint velocity, vfloat top_speed) {
+    vfloat most = vf_mul(top_speed, vf_set(THROWN_FACTOR));
+    return vf_less(vf_mul(most, most), vp_dot(velocity, velocity));
 }
 
 // An agent is off balance after a push, or while it is faster than it can walk.
@@ -183,8 +208,8 @@ static void reel(block *b) {
     vfloat most = vf_mul(braking, vf_set(LONGEST_REEL));
 
     EACH_VECTOR(i, b) {
-        vfloat moving = vp_length(vp_load(b->vx, b->vy, i));
-        vfloat share = vf_keep(is_thrown(moving, vf_load(b->top_speed + i)), vf_set(1));
+        vfloat share =
+            vf_keep(is_thrown(vp_load(b->vx, b->vy, i), vf_load(b->top_speed + i)), vf_set(1));
         if (knockback) {
             vfloat left = vf_clamp(vf_load(knockback + b->first + i), vf_set(0), most);
             vf_store(knockback + b->first + i, vf_max(vf_sub(left, loss), vf_set(0)));
@@ -197,37 +222,53 @@ static void reel(block *b) {
     }
 }
 
+// What follows from an agent's speed and skin.
+typedef struct gait {
+    vfloat speed, skin;
+    vint pieces;
+    vfloat seconds, gain, limit;
+} gait;
+
+FORCE_INLINE gait gait_for(const crowd_solver *solver, vfloat speed, vfloat skin, vfloat fastest) {
+    vfloat skins_per_speed = vf_set(1.05f * solver->now.seconds * solver->map.per_cell);
+    vint pieces = vi_add(vf_to_int(vf_div(vf_mul(fastest, skins_per_speed), skin)), vi_set(1));
+    vfloat seconds = vf_div(vf_set(solver->now.seconds), vf_from_int(pieces));
+    vfloat limit = steering_limit(&solver->desc, speed);
+    return (gait){
+        speed, skin, pieces, seconds, steering_gain(limit, speed, seconds), vf_mul(limit, seconds)};
+}
+
 // Sets each agent's pieces and steering from its speed. A slow agent makes way as briskly as a
-// typical one.
+// typical one. Most vectors have the gait of the one before, which saves its divisions.
 static void plan_pieces(block *b) {
     const crowd_solver *solver = b->solver;
-    vfloat step = vf_set(solver->now.seconds);
     vfloat typical =
         vf_set(MIN(solver->now.speed, MAX_STRIDE * solver->map.cell / solver->now.seconds));
-    vfloat skins_per_speed = vf_set(1.05f * solver->now.seconds * solver->map.per_cell);
-    vint thrown = vi_set(0);
+    vint any_thrown = vi_set(0);
+    gait now = {0};
 
     EACH_VECTOR(i, b) {
         vfloat speed = vf_max(vf_load(b->speed + i), typical);
+        vfloat skin = vf_load(b->skin + i);
         vfloat top_speed = vf_mul(speed, vf_set(MAX_SPEED_FACTOR));
-        vfloat moving = vp_length(vp_load(b->vx, b->vy, i));
-        vfloat fastest = vf_max(moving, top_speed);
-        vint more = vf_to_int(vf_div(vf_mul(fastest, skins_per_speed), vf_load(b->skin + i)));
-        vint pieces = vi_add(more, vi_set(1));
-        vfloat seconds = vf_div(step, vf_from_int(pieces));
-        vfloat limit = steering_limit(&solver->desc, speed);
-        thrown = vi_or(thrown, is_thrown(moving, top_speed));
+        vpoint velocity = vp_load(b->vx, b->vy, i);
+        vint thrown = is_thrown(velocity, top_speed);
+        any_thrown = vi_or(any_thrown, thrown);
+
+        vint is_same = vi_and(vf_equal(speed, now.speed), vf_equal(skin, now.skin));
+        if (vi_any(vi_or(any_thrown, vi_not(is_same))))
+            now = gait_for(solver, speed, skin, vf_select(thrown, vp_length(velocity), top_speed));
 
         // With no free cell to go to, an agent stays where it is.
         vint walled_in = vi_has(vi_load(b->word + i), vi_set(WALL_HERE));
-        vi_store(b->pieces + i, vi_and(pieces, vi_and_not(vi_load(b->live + i), walled_in)));
-        vf_store(b->seconds + i, seconds);
+        vi_store(b->pieces + i, vi_and(now.pieces, vi_and_not(vi_load(b->live + i), walled_in)));
+        vf_store(b->seconds + i, now.seconds);
         vf_store(b->top_speed + i, top_speed);
-        vf_store(b->gain + i, steering_gain(limit, speed, seconds));
-        vf_store(b->limit + i, vf_mul(limit, seconds));
+        vf_store(b->gain + i, now.gain);
+        vf_store(b->limit + i, now.limit);
     }
 
-    if (vi_any(thrown) || solver->now.agents.knockback)
+    if (vi_any(any_thrown) || solver->now.agents.knockback)
         reel(b);
 }
 
@@ -256,20 +297,28 @@ static void brake_for_goals(block *b) {
 // Friction grows with the pressure. It is what brings a packed crowd to a dead stop.
 static void accelerate(block *b) {
     bool dodges = b->solver->desc.anticipation > 0;
+    float steered_x[BLOCK], steered_y[BLOCK];
     EACH_VECTOR(i, b) {
         vpoint before = vp_load(b->vx, b->vy, i);
         vpoint wanted = vp_scale(vp_load(b->heading_x, b->heading_y, i), vf_load(b->speed + i));
         if (dodges)
             wanted = vp_add(wanted, vp_load(b->dodge_x, b->dodge_y, i));
         vpoint change = vp_scale(vp_sub(wanted, before), vf_load(b->gain + i));
-        vpoint steered = vp_add(before, vp_limit(change, vf_load(b->limit + i)));
+        vp_store(steered_x, steered_y, i, vp_add(before, vp_limit(change, vf_load(b->limit + i))));
+    }
+
+    EACH_VECTOR(i, b) {
+        vpoint steered = vp_load(steered_x, steered_y, i);
+        vfloat most = vf_load(b->top_speed + i);
+        vint is_faster = vf_less(vf_mul(most, most), vp_dot(steered, steered));
+        if (vi_any(is_faster))
+            most = vf_select(is_faster, vp_length(steered), most);
 
         vpoint pushed = vp_add(steered, vp_load(b->push_x, b->push_y, i));
         vfloat speed = vp_length(pushed);
-        vfloat kept = vf_clamp(vf_sub(speed, vf_load(b->friction + i)), vf_set(0),
-                               vf_max(vp_length(steered), vf_load(b->top_speed + i)));
+        vfloat kept = vf_clamp(vf_sub(speed, vf_load(b->friction + i)), vf_set(0), most);
         vpoint after = vp_scale(pushed, vf_ratio(kept, speed));
-        vp_store(b->vx, b->vy, i, vp_select(is_moving(b, i), after, before));
+        vp_store(b->vx, b->vy, i, vp_select(is_moving(b, i), after, vp_load(b->vx, b->vy, i)));
     }
 
     if (b->solver->now.has_barriers)
@@ -335,12 +384,24 @@ FORCE_INLINE void prefetch(const agent_columns *agents, int first) {
     }
 }
 
+// Sorted rows run along the map's rows, so the next blocks' agents are a little to the east.
+FORCE_INLINE void prefetch_ground(const block *b) {
+    const nav_grid *map = &b->solver->map;
+    int first = MAX(b->cell[0] + AHEAD_COLUMNS - AHEAD_ROWS / 2 * map->stride, 0);
+    int end = MIN(first + AHEAD_ROWS * map->stride, map->size);
+    for (int cell = first; cell < end; cell += map->stride) {
+        PREFETCH(b->solver->press.field + FIELD_CHANNELS * cell);
+        PREFETCH(map->words + cell);
+    }
+}
+
 static void move_block(block *b) {
     load(b);
     prefetch(&b->solver->now.agents, b->first + 2 * BLOCK);
     b->has_relocated = find_cells(b);
     if (b->has_relocated)
         relocate(b);
+    prefetch_ground(b);
 
     // Once a step, so that no agent arrives twice in one.
     if (b->solver->now.substep == 0)

@@ -13,11 +13,6 @@ typedef struct nearby {
     bool has_seen_wide;
 } nearby;
 
-FORCE_INLINE vint bin_along(vfloat at, float corner, float per_side, int count) {
-    vfloat scaled = vf_mul(vf_sub(at, vf_set(corner)), vf_set(per_side));
-    return vf_to_int(vf_clamp(scaled, vf_set(0), vf_set((float)(count - 1))));
-}
-
 // Four times what a bin holds at the density limit, and some more.
 static inline uint32_t most_in_bins(const crowd_solver *solver, int count) {
     float side = 1 / solver->grid.per_side;

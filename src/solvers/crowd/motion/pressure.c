@@ -4,7 +4,7 @@
 #include "base/context.h"
 #include "base/threads/parallel.h"
 
-#define AGENTS_PER_LAYER 16384 // at least
+#define AGENTS_PER_LAYER 8192 // at least
 #define NODES_PER_BAND 8192
 
 bool mote_pressure_init(pressure *press, const nav_grid *map, arena *memory) {
@@ -37,7 +37,7 @@ static void count_layer(void *argument, int layer, int worker) {
     (void)worker;
     const count_job *job = argument;
     int count = job->agents->count;
-    int share = ROUND_UP(DIVIDE_UP(count, job->press->layers_used), MAX_LANES);
+    int share = job->press->layer_rows;
     sweeps_of(job->press)
         ->splat(job->press, layer, job->agents, layer * share, MIN((layer + 1) * share, count));
 }
@@ -46,9 +46,11 @@ static void count_layer(void *argument, int layer, int worker) {
 void mote_pressure_count(pressure *press, const agent_columns *agents) {
     count_job job = {press, agents};
     press->layers_used = MIN(1 + agents->count / AGENTS_PER_LAYER, press->layer_count);
+    press->layer_rows = ROUND_UP(DIVIDE_UP(agents->count, press->layers_used), MAX_LANES);
     mote_parallel_for(press->context, press->layers_used, count_layer, &job);
 
-    agent_stats *all = &press->stats[0];
+    agent_stats *all = &press->all;
+    *all = press->stats[0];
     for (int i = 1; i < press->layers_used; i++) {
         const agent_stats *part = &press->stats[i];
         all->left = MIN(all->left, part->left);
@@ -143,7 +145,7 @@ void mote_pressure_solve(pressure *press, pressure_tuning tuning) {
     const pressure_sweeps *sweeps = sweeps_of(press);
     press->tuning = tuning;
 
-    move_window(press, window_around(press->map, &press->stats[0], window_margin(&tuning)));
+    move_window(press, window_around(press->map, &press->all, window_margin(&tuning)));
 
     swap(&press->fill, &press->last_fill);
     sweep_window(press, sweeps->merge);

@@ -12,7 +12,7 @@
 #define SPLAT_SCALE 1024
 
 // The most threads that splat at once, each into a grid (a layer) of its own.
-#define MAX_LAYERS 8
+#define MAX_LAYERS 16
 
 // What an agent reads at each node.
 enum {
@@ -59,8 +59,9 @@ typedef struct pressure {
     pressure_tuning tuning;
 
     int layer_count, layers_used;
+    int layer_rows;               // how many agents each has
     uint32_t *layers[MAX_LAYERS]; // zero between steps
-    agent_stats stats[MAX_LAYERS];
+    agent_stats stats[MAX_LAYERS], all;
     float typical_mass, typical_speed; // 0 without the column
 
     // Only these nodes are swept. Outside them, every grid is zero.
@@ -89,6 +90,14 @@ void mote_pressure_solve(pressure *press, pressure_tuning tuning);
 // `field` from `fill` and `values`.
 void mote_pressure_clear(pressure *press, cell_box window);
 void mote_pressure_make_field(pressure *press);
+
+// The cells that a layer's agents are in.
+static inline cell_box cells_of(const agent_stats *stats) {
+    if (stats->left > stats->right)
+        return (cell_box){0, 0, 0, 0};
+    return (cell_box){(int)stats->left, (int)stats->top, (int)stats->right + 1,
+                      (int)stats->bottom + 1};
+}
 
 // Works on the nodes from `start` to `end`, of one row.
 typedef void node_sweep(const pressure *press, int start, int end);

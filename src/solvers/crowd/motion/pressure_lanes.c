@@ -14,7 +14,7 @@
 #define BLOCK 256
 
 typedef struct footprints {
-    int32_t cells[BLOCK];
+    _Alignas(MEMORY_ALIGNMENT) int32_t cells[BLOCK];
     uint32_t parts[4][BLOCK]; // for each corner of the cell
 } footprints;
 
@@ -59,15 +59,6 @@ static uint64_t sum_bits(const float *values, int count, float least) {
     return sum << 8;
 }
 
-static float least_lane(vfloat values) {
-    float lanes[LANE_COUNT];
-    vf_store(lanes, values);
-    float least = lanes[0];
-    for (int lane = 1; lane < LANE_COUNT; lane++)
-        least = MIN(least, lanes[lane]);
-    return least;
-}
-
 static void splat(pressure *press, int layer, const agent_columns *agents, int start, int end) {
     vmap map = vmap_of(press->map);
     vpoint low = {vf_set(INFINITY), vf_set(INFINITY)};
@@ -97,24 +88,33 @@ static void splat(pressure *press, int layer, const agent_columns *agents, int s
 
     found.left = least_lane(low.x);
     found.top = least_lane(low.y);
-    found.right = -least_lane(vf_neg(high.x));
-    found.bottom = -least_lane(vf_neg(high.y));
+    found.right = greatest_lane(high.x);
+    found.bottom = greatest_lane(high.y);
     press->stats[layer] = found;
 }
 
 static void merge(const pressure *press, int start, int end) {
-    vfloat per_part = vf_set(2 / (SPLAT_SCALE * press->tuning.limit));
+    uint32_t *layers[MAX_LAYERS];
+    int count = 0;
+    for (int i = 0, row = row_of_cell(press->map, start); i < press->layers_used; i++) {
+        cell_box cells = cells_of(&press->stats[i]);
+        if (row >= cells.top && row <= cells.bottom)
+            layers[count++] = press->layers[i];
+    }
 
+    vfloat per_part = vf_set(2 / (SPLAT_SCALE * press->tuning.limit));
+    const float *per_area = press->map->per_area;
+    float *merged = press->fill;
     for (int node = start; node < end; node += LANE_COUNT) {
         vint parts = vi_set(0);
-        for (int i = 0; i < press->layers_used; i++) {
-            parts = vi_add(parts, vi_load(press->layers[i] + node));
-            vi_store(press->layers[i] + node, vi_set(0));
+        for (int i = 0; i < count; i++) {
+            parts = vi_add(parts, vi_load(layers[i] + node));
+            vi_store(layers[i] + node, vi_set(0));
         }
 
         // Halved, because the conversion is signed.
         vfloat fill = vf_mul(vf_from_int(vi_shift_right(parts, 1)), per_part);
-        vf_store(press->fill + node, vf_mul(fill, vf_load(press->map->per_area + node)));
+        vf_store(merged + node, vf_mul(fill, vf_load(per_area + node)));
     }
 }
 
@@ -202,20 +202,23 @@ FORCE_INLINE vfloat fall_along(const float *value, const float *link, int offset
 }
 
 static void make_field(const pressure *press, int start, int end) {
-    const nav_grid *map = press->map;
+    const nav_grid map = *press->map;
+    const float *values = press->values;
+    const float *fills = press->fill;
+    float *field = press->field;
 
     for (int node = start; node < end; node += LANE_COUNT) {
-        const float *value = press->values + node;
-        vfloat fill = vf_load(press->fill + node);
-        vfloat peak = vf_sub(fill, mean_around(map, press->fill, node));
+        const float *value = values + node;
+        vfloat fill = vf_load(fills + node);
+        vfloat peak = vf_sub(fill, mean_around(&map, fills, node));
         vfloat crush = vf_min(vf_sub(fill, vf_set(CRUSH_FILL)), vf_add(peak, peak));
 
         vfloat parts[FIELD_CHANNELS];
-        parts[FIELD_PUSH_X] = fall_along(value, map->east_links + node, 1);
-        parts[FIELD_PUSH_Y] = fall_along(value, map->south_links + node, map->stride);
+        parts[FIELD_PUSH_X] = fall_along(value, map.east_links + node, 1);
+        parts[FIELD_PUSH_Y] = fall_along(value, map.south_links + node, map.stride);
         parts[FIELD_PRESSURE] = vf_load(value);
         parts[FIELD_CRUSH] = vf_clamp(crush, vf_set(0), vf_set(1));
-        vf_store_quads(press->field + FIELD_CHANNELS * node, parts);
+        vf_store_quads(field + FIELD_CHANNELS * node, parts);
     }
 }
 

@@ -17,13 +17,13 @@ FORCE_INLINE vpoint heading_of(vint word) {
 // The nodes' push is smooth, but it has the wrong sign for ripples shorter than two cells, and
 // alone it combs a crowd into stripes. The slope of the pressure within the cell is right for all
 // ripples, but jumps at the cell's edges. A blend has neither fault.
-FORCE_INLINE void read_field(const pressure *press, const int32_t *starts, vpoint within,
+FORCE_INLINE void read_field(const float *grid, int stride, const int32_t *starts, vpoint within,
                              vfloat field[FIELD_CHANNELS]) {
     vfloat rows[2][FIELD_CHANNELS];
     vfloat falls[2];
     UNROLL
     for (int row = 0; row < 2; row++) {
-        const float *nodes = press->field + row * FIELD_CHANNELS * press->map->stride;
+        const float *nodes = grid + row * FIELD_CHANNELS * stride;
         vfloat east[FIELD_CHANNELS];
         vf_gather_quads(nodes, starts, rows[row]);
         vf_gather_quads(nodes + FIELD_CHANNELS, starts, east);

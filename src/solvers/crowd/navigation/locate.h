@@ -43,6 +43,10 @@ FORCE_INLINE vint load_group(const agent_columns *agents, int row, const nav_gri
                          : vi_set(0);
 }
 
+FORCE_INLINE vfloat by_group(const nav_grid *map, const float *values, vint group) {
+    return map->group_count > 1 ? vf_from_bits(vi_gather(values, group)) : vf_set(*values);
+}
+
 FORCE_INLINE vfloat load_mass(const float *mass) {
     return vf_clamp(vf_load(mass), vf_set(1e-9f), vf_set(MAX_MASS));
 }

@@ -1,6 +1,8 @@
 // Runs a crowd over a system's columns, with the terrain and the goals that its scene gives it.
 #include "solvers/crowd/operator/operator.h"
 
+#include "base/threads/parallel.h"
+
 static const solver_binding bindings[] = {
     BIND(crowd_state, speed, SOLVER_PER_POINT),    BIND(crowd_state, max_density, SOLVER_VALUE),
     BIND(crowd_state, acceleration, SOLVER_VALUE), BIND(crowd_state, congestion, SOLVER_VALUE),
@@ -189,16 +191,48 @@ void mote_warn_of_group(crowd_state *self, const solver_call *call, int group) {
     self->warned_of_group = true;
 }
 
-static void apply_groups(crowd_state *self, const solver_call *call, const agent_columns *agents) {
-    const crowd_setup *setup = call->setup;
-    for (int row = 0; row < agents->count; row++) {
+typedef struct agent_job {
+    const crowd_state *self;
+    const crowd_setup *setup;
+    const agent_columns *agents;
+    atomic_bool has_strays; // some agent's group does not exist
+} agent_job;
+
+// An agent's own speed overrides its group's, which overrides the scene's.
+static void prepare_chunk(void *argument, int chunk, int worker) {
+    (void)worker;
+    agent_job *job = argument;
+    const crowd_setup *setup = job->setup;
+    const agent_columns *agents = job->agents;
+    const mote_crowd *crowd = job->self->crowd;
+    float *speed = job->self->speed;
+    int start = chunk * CHUNK_AGENTS;
+    int end = MIN(start + CHUNK_AGENTS, agents->count);
+
+    bool has_strays = false;
+    for (int row = start; (agents->group || setup->own_speeds) && row < end; row++) {
         int group = group_of(agents, row, setup->desc.group_count);
         if (setup->own_speeds >> group & 1)
-            self->speed[row] = setup->desc.groups[group].speed;
-
-        if (agents->group && group != agents->group[row])
-            mote_warn_of_group(self, call, agents->group[row]);
+            speed[row] = setup->desc.groups[group].speed;
+        has_strays |= agents->group && group != agents->group[row];
     }
+    if (has_strays)
+        atomic_store(&job->has_strays, true);
+
+    for (int row = start; is_varied(crowd, COLUMN_OWN_SPEED) && row < end; row++)
+        if (*float_at(crowd, COLUMN_OWN_SPEED, row) >= 0)
+            speed[row] = *float_at(crowd, COLUMN_OWN_SPEED, row);
+    memset(job->self->leaving + start, 0, (size_t)(end - start) * sizeof(float));
+}
+
+static void prepare_agents(crowd_state *self, const solver_call *call,
+                           const agent_columns *agents) {
+    agent_job job = {self, call->setup, agents, false};
+    mote_parallel_for(call->context, DIVIDE_UP(agents->count, CHUNK_AGENTS), prepare_chunk, &job);
+
+    for (int row = 0; job.has_strays && !self->warned_of_group && row < agents->count; row++)
+        if (group_at(self->crowd, row) != agents->group[row])
+            mote_warn_of_group(self, call, agents->group[row]);
 }
 
 static void follow(void *state) {
@@ -215,10 +249,9 @@ static void follow(void *state) {
     self->is_restored = false;
 }
 
-// `leaving` would kill only if the scene has an exit, and the host may have set one.
+// The operator's kill() is compiled only for a scene with an exit, but the host may have set one.
 static void take_exits(crowd_state *self, const agent_columns *agents) {
     const crowd_solver *solver = self->crowd->solver;
-    memset(self->leaving, 0, (size_t)agents->count * sizeof *self->leaving);
     for (int i = 0; i < solver->arrival_count; i++) {
         int row = solver->arrivals[i];
         if (has_left(solver, agents->arrived[row]))
@@ -228,7 +261,6 @@ static void take_exits(crowd_state *self, const agent_columns *agents) {
 
 static void run(void *state, const solver_call *call) {
     crowd_state *self = state;
-    const crowd_setup *setup = call->setup;
     mote_crowd *crowd = self->crowd;
     mote_update_crowd(self, call);
     follow(self);
@@ -236,12 +268,7 @@ static void run(void *state, const solver_call *call) {
 
     agent_columns agents = mote_crowd_columns(crowd);
     agents.speed = self->speed;
-    if (agents.group || setup->own_speeds)
-        apply_groups(self, call, &agents);
-    for (int row = 0; is_varied(crowd, COLUMN_OWN_SPEED) && row < agents.count; row++)
-        if (*float_at(crowd, COLUMN_OWN_SPEED, row) >= 0)
-            self->speed[row] = *float_at(crowd, COLUMN_OWN_SPEED, row);
-
+    prepare_agents(self, call, &agents);
     mote_crowd_move(crowd, &agents, call->dt);
     *call->relocated = crowd->solver->relocated;
     take_exits(self, &agents);
