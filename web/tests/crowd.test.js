@@ -68,7 +68,7 @@ test('set keeps what it does not name, push divides by mass, and the views show 
   crowd.push(second, [8, -4]);
 
   const state = { position: [5, 6], velocity: [2, -1], speed: 1.5, mass: 4, group: 1 };
-  assert.deepEqual(crowd.get(second), state);
+  assert.deepEqual(crowd.get(second), { ...state, team: 0, radius: 0 });
   const { count, ...columns } = crowd.agents;
   assert.equal(count, 2);
   assert.deepEqual(
@@ -80,6 +80,8 @@ test('set keeps what it does not name, push divides by mass, and the views show 
       [0, 2],
       [0, -1],
       [0, 1],
+      [0, 0],
+      [Math.fround(0.2), Math.fround(0.2)],
     ],
   );
 
@@ -135,4 +137,33 @@ test('misuse of a crowd throws', () => {
   crowd.dispose();
   assert.throws(() => crowd.agents, /disposed of/);
   assert.throws(() => crowd.step(0.1), /disposed of/);
+});
+
+test("a sim's crowd takes orders, and answers queries by team", async () => {
+  const effect = await mote.load(`mote: 1
+systems:
+  - name: army
+    capacity: 11
+    attributes: {team: int}
+    emit: [box: {position: [4, 5, 0], size: [6, 6, 0], count: 10, team: 'int(id % 2u)'}]
+    crowd: {map: {size: [20, 10]}}
+`);
+  const sim = effect.createSim();
+  const crowd = sim.crowd();
+  const odd = crowd.find([0, 0], 99, { teams: [1] });
+  assert.deepEqual(odd.map(Number).sort(), [10, 2, 4, 6, 8]);
+
+  const giant = crowd.add({ position: [1, 9], team: 5, radius: 0.5 });
+  assert.equal(crowd.get(giant).team, 5);
+  assert.equal(crowd.raycast([0.1, 9], [19, 9], { teams: [5] }).agent, giant);
+  assert.equal(crowd.raycast([0.1, 9], [19, 9], { teams: [] }), null);
+
+  crowd.order(odd, { kind: 'go', position: [16, 5] });
+  sim.seek(6);
+  assert.equal(crowd.arrivals.length, 5);
+  for (const agent of odd) assertNear(sim.column('army', 'P.x')[crowd.indexOf(agent)], 16, 1.5);
+  assert.throws(() => crowd.step(1 / 60), /step the sim/);
+
+  effect.dispose();
+  assert.ok(crowd.isDisposed);
 });

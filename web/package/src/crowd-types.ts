@@ -94,6 +94,12 @@ export interface AgentState {
   /** Heavier agents yield less to pressure, contacts and pushes. */
   mass: number;
   group: number;
+
+  /** For queries; from 0 to 31. */
+  team: number;
+
+  /** 0 for its group's. */
+  radius: number;
 }
 
 /** Parallel arrays, with a row for each agent. */
@@ -105,6 +111,8 @@ export interface Agents {
   vx: Float32Array;
   vy: Float32Array;
   groups: Int32Array;
+  teams: Int32Array;
+  radii: Float32Array;
 }
 
 export interface Arrival {
@@ -113,6 +121,18 @@ export interface Arrival {
 
   /** An index into the list last given to `setGoals`, or -1 for an order carried out. */
   goal: number;
+}
+
+export interface CrowdQuery {
+  /** To agents' centres; by default there is no limit. */
+  radius?: number;
+
+  /** By default, all. */
+  teams?: readonly number[];
+  except?: Agent;
+
+  /** Leaves out agents with a wall in between. */
+  inSight?: boolean;
 }
 
 export interface CrowdHit {

@@ -1,4 +1,4 @@
-// Agents that find their way over a map, for a game that draws them itself.
+// Agents that find their way over a map, by their handles: a crowd that stands alone, or a sim's.
 import type {
   Agent,
   Agents,
@@ -6,6 +6,7 @@ import type {
   Arrival,
   CrowdHit,
   CrowdOptions,
+  CrowdQuery,
   CrowdSample,
   Goal,
   Order,
@@ -17,6 +18,7 @@ import {
   mote_crowd_desc,
   mote_crowd_group,
   mote_crowd_hit,
+  mote_crowd_query,
   mote_crowd_sample,
   mote_crowd_view,
   mote_goal,
@@ -44,7 +46,14 @@ const OPTIONS = [
   'anticipation',
 ] as const;
 
-const AGENT_KEYS = ['position', 'velocity', 'speed', 'mass', 'group'] as const;
+const AGENT_KEYS = ['position', 'velocity', 'speed', 'mass', 'group', 'team', 'radius'] as const;
+
+function teamBits(teams: readonly number[] | undefined): number {
+  if (teams === undefined) return 0xffffffff;
+  const exist = Array.isArray(teams) && teams.every((team) => team === (team & 31));
+  expect(exist, 'teams', 'an array of whole numbers from 0 to 31', teams);
+  return teams.reduce((bits: number, team: number) => (bits | (1 << team)) >>> 0, 0);
+}
 
 function describeCrowd({ engine: { c, heap } }: Resource, options: CrowdOptions): number {
   const { map, groups = [{}], ...fields } = options;
@@ -73,17 +82,19 @@ function describeCrowd({ engine: { c, heap } }: Resource, options: CrowdOptions)
 
 /** A crowd moves in the x-y plane, in metres and seconds. */
 export class Crowd extends Resource {
-  readonly #groupCount: number;
+  /** @internal */
+  constructor(parent: Resource, pointer: number) {
+    super('crowd', parent.engine, [parent], pointer, parent.engine.c.mote_crowd_destroy);
+  }
 
   /** @internal */
-  constructor(mote: Resource, options: CrowdOptions) {
+  static create(mote: Resource, options: CrowdOptions): Crowd {
     checkOptions(options, OPTIONS);
     const { engine } = mote;
     const pointer = engine.call((error) =>
       engine.c.mote_crowd_create(mote.pointer, describeCrowd(mote, options), error),
     );
-    super('crowd', engine, [mote], pointer, engine.c.mote_crowd_destroy);
-    this.#groupCount = options.groups?.length ?? 1;
+    return new Crowd(mote, pointer);
   }
 
   get count(): number {
@@ -95,7 +106,7 @@ export class Crowd extends Resource {
    * number, so ask again after each, and do not write to them.
    */
   get agents(): Agents {
-    const { count, agents, x, y, vx, vy, groups } = this.#look();
+    const { count, agents, x, y, vx, vy, groups, teams, radii } = this.#look();
     const { buffer } = this.engine.heap.memory;
     return {
       count,
@@ -105,6 +116,8 @@ export class Crowd extends Resource {
       vx: new Float32Array(buffer, vx, count),
       vy: new Float32Array(buffer, vy, count),
       groups: new Int32Array(buffer, groups, count),
+      teams: new Int32Array(buffer, teams, count),
+      radii: new Float32Array(buffer, radii, count),
     };
   }
 
@@ -124,7 +137,7 @@ export class Crowd extends Resource {
     return Number(this.#look().relocated);
   }
 
-  /** Advances by `seconds`, at most 1. Use the same value in every step. */
+  /** Advances by `seconds`, at most 1. Use the same value in every step. Not for a sim's crowd. */
   step(seconds: number): void {
     const { c, heap } = this.engine;
     this.engine.call((error) =>
@@ -182,8 +195,11 @@ export class Crowd extends Resource {
     return this.engine.call(() => {
       const at = this.#agent({});
       if (!c.mote_crowd_get(this.pointer, this.#handle(agent), at)) return null;
-      const { position, velocity, speed, mass, group } = mote_agent_desc.read(heap, at);
-      return { position, velocity, speed, mass, group };
+      const { position, velocity, speed, mass, group, team, radius } = mote_agent_desc.read(
+        heap,
+        at,
+      );
+      return { position, velocity, speed, mass, group, team, radius };
     });
   }
 
@@ -229,6 +245,25 @@ export class Crowd extends Resource {
     });
   }
 
+  /** The agent's row in {@link Crowd.agents}, and in a sim's columns; -1 if it is not there. */
+  indexOf(agent: Agent): number {
+    return this.engine.c.mote_crowd_index(this.pointer, this.#handle(agent));
+  }
+
+  /** The nearest `count` agents that match, nearest first. */
+  find(point: Vec2, count: number, query: CrowdQuery = {}): Agent[] {
+    checkOptions(query, ['radius', 'teams', 'except', 'inSight']);
+    const { c, heap } = this.engine;
+    return this.engine.call(() => {
+      const fields = { ...query, position: point, teams: teamBits(query.teams) };
+      const desc = heap.describe(mote_crowd_query, c.mote_crowd_query_init, fields);
+      const room = Math.max(Math.min(checked(heap, i32, count, 'count'), this.count), 0);
+      const found = heap.zeros(room * u64.size);
+      const length = c.mote_crowd_find(this.pointer, desc, found, room);
+      return [...new BigUint64Array(heap.memory.buffer, found, length)];
+    });
+  }
+
   /** The agents whose centres are within `radius`. */
   within(centre: Vec2, radius: number): Agent[] {
     const { c, heap } = this.engine;
@@ -257,15 +292,20 @@ export class Crowd extends Resource {
     return found || null;
   }
 
-  /** The first wall or agent on a segment; null if there is none. */
-  raycast(from: Vec2, to: Vec2, options: { except?: Agent } = {}): CrowdHit | null {
-    checkOptions(options, ['except']);
+  /** The first wall or agent on a segment; null if there is none. `teams: []` tests walls alone. */
+  raycast(
+    from: Vec2,
+    to: Vec2,
+    options: Pick<CrowdQuery, 'except' | 'teams'> = {},
+  ): CrowdHit | null {
+    checkOptions(options, ['except', 'teams']);
     const { c, heap } = this.engine;
     return this.engine.call(() => {
       const ends = [heap.put(vec2, from, 'from'), heap.put(vec2, to, 'to')] as const;
       const except = this.#handle(options.except ?? 0n);
       const at = heap.zeros(mote_crowd_hit.size);
-      if (!c.mote_crowd_raycast(this.pointer, ...ends, except, at)) return null;
+      const teams = teamBits(options.teams);
+      if (!c.mote_crowd_raycast_teams(this.pointer, ...ends, teams, except, at)) return null;
       const hit = mote_crowd_hit.read(heap, at);
       return { ...hit, agent: hit.agent || null };
     });
@@ -274,8 +314,9 @@ export class Crowd extends Resource {
   /** The terrain, the crowding and one group's route at a point. */
   probe(point: Vec2, group = 0): CrowdSample {
     const { c, heap } = this.engine;
-    const exists = Number.isInteger(group) && group >= 0 && group < this.#groupCount;
-    expect(exists, 'group', `from 0 to ${this.#groupCount - 1}`, group);
+    const { groupCount } = this.#look();
+    const exists = Number.isInteger(group) && group >= 0 && group < groupCount;
+    expect(exists, 'group', `from 0 to ${groupCount - 1}`, group);
     return this.engine.call(() => {
       const at = heap.zeros(mote_crowd_sample.size);
       c.mote_crowd_probe(at, this.pointer, heap.put(vec2, point, 'point'), group);

@@ -81,7 +81,7 @@ export class Mote extends Resource {
 
   /** An empty crowd, for a game that adds, queries and draws the agents itself. */
   createCrowd(options: CrowdOptions = {}): Crowd {
-    return new Crowd(this, options);
+    return Crowd.create(this, options);
   }
 
   /** An empty set of colliders, for the sim option `colliders`. */

@@ -1,5 +1,6 @@
 // A running effect.
 import { Colliders } from './colliders.ts';
+import { Crowd } from './crowd.ts';
 import { Drawing, type DrawingOptions } from './drawing.ts';
 import type { Effect } from './effect.ts';
 import { checkOptions } from './error.ts';
@@ -75,6 +76,8 @@ function checkCount(value: number, name: string): void {
 export class Sim extends Resource {
   readonly effect: Effect;
   readonly backend: 'cpu' | 'gpu';
+
+  readonly #crowds = new Map<number, Crowd>(); // by pointer
 
   /** @internal */
   constructor(effect: Effect, options: SimOptions) {
@@ -160,6 +163,19 @@ export class Sim extends Resource {
   /** As {@link Sim.column}, and you may write to it until it goes stale. */
   editColumn(system: string | undefined, name: string): Column {
     return this.#column(system, name, this.engine.c.mote_sim_edit_column);
+  }
+
+  /**
+   * The handles, orders and queries of a system that has `crowd:`, in a sim on the CPU. It lasts as
+   * long as the sim. An agent's handle is 1 + its particle's id.
+   */
+  crowd(system?: string): Crowd {
+    const { c, heap } = this.engine;
+    const pointer = this.#call(c.mote_sim_crowd, () => [heap.text(system, 'the system')]);
+    const known = this.#crowds.get(pointer);
+    const crowd = known && !known.isDisposed ? known : new Crowd(this, pointer);
+    this.#crowds.set(pointer, crowd);
+    return crowd;
   }
 
   /** The events of the latest step or advance, of the kinds that the system's `events` lists. */
