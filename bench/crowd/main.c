@@ -1,11 +1,13 @@
 // Races the flow recipe, the crowd solver and its distance field against their peers.
 //
-//     bench_crowd [recipe | solver | contacts | anticipation | field | orders]
+//     bench_crowd [recipe | solver | contacts | anticipation | field | orders | large | serial]
 #include "peers.h"
 #include "support/race.h"
+#include "support/serial.h"
 
 #include "mote/crowd.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -166,6 +168,7 @@ static crowd_run crowd_with(mote_context *context, const mote_crowd_desc *desc, 
     mote_agent_desc agent = mote_agent_defaults();
     while (mote_crowd_look(crowd)->count < desc->capacity) {
         agent.position = (mote_vec2){random_below(side), random_below(side)};
+        agent.group = desc->groups ? mote_crowd_look(crowd)->count % desc->group_count : 0;
         if (mote_crowd_probe(crowd, agent.position, 0).cost > 0)
             check(mote_crowd_add(crowd, &agent, &error));
     }
@@ -198,7 +201,7 @@ static bool race_solver(mote_context *two, const float *city) {
 
     mote_crowd_destroy(solver.crowd);
     release_recipe(&plain.state);
-    return race_at_most("mote / plain C", contenders[1].seconds / contenders[0].seconds, 1);
+    return race_at_most("mote / plain C", contenders[1].seconds / contenders[0].seconds, 0.45);
 }
 
 #ifdef HAVE_DETOUR
@@ -240,7 +243,7 @@ static bool race_contacts(mote_context *one, const float *city) {
     detour_destroy(usual);
     detour_destroy(shortest);
     mote_crowd_destroy(solver.crowd);
-    return race_at_least("DetourCrowd at 12 radii / mote, for each agent", theirs / ours, 40);
+    return race_at_least("DetourCrowd at 12 radii / mote, for each agent", theirs / ours, 70);
 }
 
 // Two mingled streams cross an open square.
@@ -316,7 +319,13 @@ static bool race_anticipation(mote_context *one) {
 
 // Orders
 
-// It must run first, as it reads the most memory that the process has held.
+// The most that the process has held, so the two measures that use it run first.
+static double peak_megabytes(void) {
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    return 1.024e-3 * (double)usage.ru_maxrss;
+}
+
 static bool measure_orders(mote_context *one, const float *city) {
     enum {
         ORDERS = 200,
@@ -349,15 +358,123 @@ static bool measure_orders(mote_context *one, const float *city) {
     run.steps = 600;
     run_crowd(&run);
 
-    struct rusage usage;
-    getrusage(RUSAGE_SELF, &usage);
     race_heading("200 live orders across a city of 512 x 512, on one thread");
     race_figure("steps until all have routes", steps, "");
     race_figure("each of those steps", 1e3 * seconds / steps, "ms");
     race_figure("a snapshot", 1e-6 * (double)mote_crowd_snapshot_size(run.crowd), "MB");
     mote_crowd_destroy(run.crowd);
-    race_figure("the whole process's memory", 1.024e-3 * (double)usage.ru_maxrss, "MB");
-    return race_at_most("that memory / 100 MB", 1.024e-5 * (double)usage.ru_maxrss, 1);
+    race_figure("the whole process's memory", peak_megabytes(), "MB");
+    return race_at_most("that memory / 100 MB", peak_megabytes() / 100, 1);
+}
+
+// A large map
+
+// Each group chases a goal of its own, in one district. Meanwhile a squad is sent where there is no
+// way, so that its search covers the map.
+static bool measure_large_map(mote_context *one, const float *city) {
+    enum {
+        SIDE = MOTE_MAP_MAX_SIDE,
+        GROUPS = 8,
+        COUNT = 20000,
+        DISTRICT = 256,
+        STEPS = 300
+    };
+    float *costs = allocate(SIDE * SIDE, sizeof *costs);
+    for (int i = 0; i < SIDE * SIDE; i++)
+        costs[i] = city[i / SIDE % (CITY_SIDE - 32) * CITY_SIDE + i % SIDE % (CITY_SIDE - 32) +
+                        16 * CITY_SIDE + 16];
+    double before = peak_megabytes();
+
+    mote_crowd_group groups[GROUPS];
+    mote_goal goals[GROUPS];
+    for (int i = 0; i < GROUPS; i++) {
+        groups[i] = (mote_crowd_group){SPEED, RADIUS};
+        goals[i] = mote_goal_defaults();
+        goals[i].group = i;
+        goals[i].position =
+            (mote_vec2){2000 + random_below(DISTRICT), 2000 + random_below(DISTRICT)};
+    }
+
+    double start = race_clock();
+    mote_crowd_desc desc = mote_crowd_defaults();
+    desc.map = (mote_map){SIDE, SIDE, costs};
+    desc.groups = groups;
+    desc.group_count = GROUPS;
+    crowd_run run = {mote_crowd_create(one, &desc, &error), 1};
+    check(run.crowd);
+    mote_agent_desc agent = mote_agent_defaults();
+    for (int i = 0; i < COUNT; i++) {
+        agent.position = (mote_vec2){2000 + random_below(DISTRICT), 2000 + random_below(DISTRICT)};
+        agent.group = i % GROUPS;
+        check(mote_crowd_add(run.crowd, &agent, &error));
+    }
+    check(mote_crowd_set_goals(run.crowd, goals, GROUPS, &error));
+    run_crowd(&run);
+    double first = race_clock() - start;
+
+    start = race_clock();
+    for (int step = 0; step < STEPS; step++) {
+        for (int i = 0; i < GROUPS; i++)
+            goals[i].position.x += SPEED * STEP_SECONDS;
+        check(mote_crowd_set_goals(run.crowd, goals, GROUPS, &error));
+        run_crowd(&run);
+    }
+    double each = (race_clock() - start) / STEPS;
+    double megabytes = peak_megabytes() - before;
+
+    const mote_crowd_view *view = mote_crowd_look(run.crowd);
+    mote_order order = mote_order_defaults();
+    order.position = (mote_vec2){10, 10};
+    check(mote_crowd_set_cost(run.crowd, 100, 0, 1, SIDE, 0, &error));
+    check(mote_crowd_set_goals(run.crowd, NULL, 0, &error));
+    check(mote_crowd_order(run.crowd, view->agents, 20, &order, &error));
+    double longest = 0;
+    while (view->planning) {
+        start = race_clock();
+        run_crowd(&run);
+        longest = fmax(longest, race_clock() - start);
+    }
+
+    race_heading(
+        "20,000 agents and 8 moving goals in a district of a 4096 x 4096 city, on one thread");
+    race_figure("creation and the first step", first, "s");
+    race_figure("each later step", 1e3 * each, "ms");
+    race_figure("the crowd's memory", megabytes, "MB");
+    race_figure("the longest step while an order searches the whole map", 1e3 * longest, "ms");
+    mote_crowd_destroy(run.crowd);
+    free(costs);
+    return race_at_most("that memory / 250 MB", megabytes / 250, 1);
+}
+
+// The serial share
+
+// Two groups head for opposite corners.
+static bool measure_serial_share(const float *city, int count, bool has_contacts,
+                                 const char *what) {
+    mote_context_desc options = race_context_desc(1);
+    serial_use(&options);
+    mote_context *context = mote_context_create(&options, &error);
+    check(context);
+
+    mote_crowd_desc desc = city_desc(city, count, has_contacts ? 1 : 1.5f);
+    desc.groups = (const mote_crowd_group[]){{SPEED, RADIUS}, {SPEED, RADIUS}};
+    desc.group_count = 2;
+    desc.contacts = has_contacts;
+    crowd_run run = crowd_with(context, &desc, 1);
+
+    mote_goal corners[] = {mote_goal_defaults(), mote_goal_defaults()};
+    for (int i = 0; i < 2; i++) {
+        float at = desc.cell * (float)(i ? 2 : CITY_SIDE - 2);
+        corners[i].position = (mote_vec2){at, at};
+        corners[i].group = i;
+    }
+    check(mote_crowd_set_goals(run.crowd, corners, 2, &error));
+    run_crowd(&run);
+
+    bool met = race_serial_share(what, run_crowd, &run, has_contacts ? 90 : 140);
+    mote_crowd_destroy(run.crowd);
+    mote_context_destroy(context);
+    return met;
 }
 
 // The distance field
@@ -411,6 +528,8 @@ int main(int argc, char **argv) {
     bool met = true;
     if (!only || strcmp(only, "orders") == 0)
         met &= measure_orders(one, city);
+    if (!only || strcmp(only, "large") == 0)
+        met &= measure_large_map(one, city);
     if (!only || strcmp(only, "recipe") == 0)
         met &= race_recipe(one, two);
     if (!only || strcmp(only, "solver") == 0)
@@ -421,6 +540,11 @@ int main(int argc, char **argv) {
         met &= race_anticipation(one);
     if (!only || strcmp(only, "field") == 0)
         met &= race_field(one, city);
+    if (!only || strcmp(only, "serial") == 0) {
+        race_heading("The serial share of a crowd's step, on 16 cores");
+        met &= measure_serial_share(city, 1000000, false, "1,000,000 agents in two groups");
+        met &= measure_serial_share(city, 300000, true, "300,000 with contacts");
+    }
 
     free(city);
     mote_context_destroy(one);

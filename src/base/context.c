@@ -56,6 +56,7 @@ mote_context *mote_context_create(const mote_context_desc *desc, mote_error *err
     if (!mote_read_desc(&draft.desc, desc, error) || !resolve_desc(&draft.desc, error))
         return NULL;
 
+    draft.uses_malloc = draft.desc.allocate == default_allocate;
     mote_context *context = mote_allocate(&draft, 1, sizeof *context);
     if (!context) {
         (void)FAIL_MEMORY(error);

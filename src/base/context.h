@@ -15,6 +15,7 @@ typedef struct shared_store {
 
 struct mote_context {
     mote_context_desc desc; // with every default filled in
+    bool uses_malloc;       // as the host gave no allocator
     struct pool *pool;      // NULL for one thread, or the host's task system
     char *scratch;
     size_t scratch_size;  // for each worker, in bytes

@@ -7,6 +7,7 @@
 #include "base/shared.h"
 
 #include <limits.h>
+#include <stdlib.h>
 
 #define ARENA_BLOCK_SIZE ((size_t)16 << 10)
 #define ARENA_ALIGNMENT 16
@@ -22,7 +23,7 @@
 #define UNPOISON(start, bytes) ASAN_UNPOISON_MEMORY_REGION(start, bytes)
 #else
 #define GUARD_SIZE 0
-#define POISON(start, bytes) ((void)0)
+#define POISON(start, bytes) ((void)(start))
 #define UNPOISON(start, bytes) ((void)0)
 #endif
 
@@ -31,18 +32,22 @@ static bool overflows(size_t count, size_t size) {
 }
 
 // The byte before a block says how far it lies from the host's pointer.
-void *mote_allocate(const mote_context *context, size_t count, size_t size) {
-    if (overflows(count, size))
-        return NULL;
-
-    uint8_t *raw = context->desc.allocate(context->desc.user, count * size + MEMORY_ALIGNMENT);
+static void *align_block(uint8_t *raw, size_t bytes) {
     if (!raw)
         return NULL;
 
     size_t shift = MEMORY_ALIGNMENT - (uintptr_t)raw % MEMORY_ALIGNMENT;
     raw[shift - 1] = (uint8_t)shift;
-    POISON(raw + shift + count * size, MEMORY_ALIGNMENT - shift);
+    POISON(raw + shift + bytes, MEMORY_ALIGNMENT - shift);
     return raw + shift;
+}
+
+void *mote_allocate(const mote_context *context, size_t count, size_t size) {
+    if (overflows(count, size))
+        return NULL;
+
+    size_t bytes = count * size;
+    return align_block(context->desc.allocate(context->desc.user, bytes + MEMORY_ALIGNMENT), bytes);
 }
 
 void *mote_allocate_zeroed(const mote_context *context, size_t count, size_t size) {
@@ -92,6 +97,17 @@ static char *add_block(arena *memory, size_t bytes) {
 void *mote_arena_reserve(arena *memory, size_t count, size_t size) {
     size_t bytes = overflows(count, size) ? SIZE_MAX : BLOCK_HEADER + count * size;
     char *taken = link_block(memory, mote_allocate(memory->context, 1, bytes));
+    if (!taken)
+        (void)FAIL_MEMORY(memory->error);
+    return taken;
+}
+
+void *mote_arena_sparse(arena *memory, size_t count, size_t size) {
+    if (!memory->context->uses_malloc || overflows(count, size))
+        return mote_arena_allocate(memory, count, size);
+
+    size_t bytes = BLOCK_HEADER + count * size;
+    char *taken = link_block(memory, align_block(calloc(1, bytes + MEMORY_ALIGNMENT), bytes));
     if (!taken)
         (void)FAIL_MEMORY(memory->error);
     return taken;

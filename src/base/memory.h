@@ -33,6 +33,10 @@ void *mote_arena_allocate(arena *memory, size_t count, size_t size);
 // The same, but left untouched: for a large array, of which little may ever be used.
 void *mote_arena_reserve(arena *memory, size_t count, size_t size);
 
+// Zeroed, and yet the system commits only the pages that are written, unless the host has an
+// allocator of its own.
+void *mote_arena_sparse(arena *memory, size_t count, size_t size);
+
 char *mote_arena_text(arena *memory, const char *text, size_t length);
 void mote_arena_release(arena *memory);
 

@@ -179,6 +179,7 @@ bool mote_crowd_set_goals(mote_crowd *crowd, const mote_goal *goals, int count, 
 
 void mote_crowd_outdate_routes(mote_crowd *crowd) {
     mark_all_stale(&crowd->solver->plan);
+    crowd->orders.search.wanted.is_stale = true;
     route_cache *cache = crowd->orders.cache;
     for (int i = 0; cache && i < cache->count; i++)
         cache->routes[i].is_stale = true;
@@ -215,6 +216,7 @@ void mote_crowd_plan(mote_crowd *crowd) {
         return;
 
     float_mode host_mode = float_mode_enter();
+    mote_planner_cover_map(&crowd->solver->plan);
     mote_planner_work(&crowd->solver->plan, INT64_MAX);
     crowd->orders.credit = INT32_MAX;
     agent_columns agents = mote_crowd_columns(crowd);

@@ -117,7 +117,8 @@ static inline int team_at(const mote_crowd *crowd, int row) {
 
 static inline void put_word(mote_crowd *crowd, crowd_column column, int row, uint32_t word) {
     memcpy(word_at(crowd, column, row), &word, sizeof word);
-    crowd->varied |= (uint64_t)(word != crowd->usual[column]) << column;
+    if (word != crowd->usual[column] && !is_varied(crowd, column))
+        crowd->varied |= (uint64_t)1 << column;
 }
 
 static inline void put_float(mote_crowd *crowd, crowd_column column, int row, float value) {

@@ -2,12 +2,15 @@
 #pragma once
 
 #include "base/serializer.h"
+#include "solvers/crowd/orders/search.h"
 #include "solvers/crowd/solver.h"
 
 // serialize.c
 
 // The caller must first restore the map's costs, and so its walls, and the number of goals.
 void mote_serialize_crowd_solver(serializer *stream, crowd_solver *solver, int goal_count);
+
+void mote_serialize_search(serializer *stream, route_search *search);
 
 // snapshot.c
 

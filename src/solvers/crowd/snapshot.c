@@ -64,6 +64,8 @@ static int serialize_orders(serializer *stream, order_book *book, const nav_grid
     mote_serialize_int(stream, &book->credit, -INT32_MAX, 0, "the routes' credit");
     mote_serialize_flag(stream, &book->is_planning);
     mote_serialize_route_cache(stream, book->cache, map);
+    mote_serialize_int(stream, &book->interrupted, 0, INT32_MAX, "an order's search");
+    mote_serialize_search(stream, &book->search);
 
     const char *what = "a waypoint";
     int most = MAX(book->leg_capacity, legs_for(MIN(stream->max_rows, MAX_AGENTS)));

@@ -175,7 +175,7 @@ void mote_crowd_solver_admit(crowd_solver *solver, const agent_columns *agents, 
             mote_crowd_solver_relocate(solver, group, &agents->x[row], &agents->y[row]);
 
         vlocation spot = locate(&measures, vp_load(agents->x, agents->y, row));
-        vpoint ease = clear_of_walls(spot.within, group_words(map, group)[spot.cell],
+        vpoint ease = clear_of_walls(spot.within, wall_words(map, group)[spot.cell],
                                      skin_of(solver, agents, row));
         agents->x[row] += ease.x * map->cell;
         agents->y[row] += ease.y * map->cell;
@@ -285,12 +285,28 @@ static void gather_reports(crowd_solver *solver, int chunks) {
     }
 }
 
+// Agents beyond their group's routes have no old ones to follow meanwhile, so theirs are finished
+// at once, as in the first step.
+static void plan_for_agents(crowd_solver *solver, float seconds) {
+    planner *plan = &solver->plan;
+    const agent_columns *agents = &solver->now.agents;
+    bool is_first = !solver->started;
+    bool is_pressing = mote_planner_watch(plan, agents, solver->now.clock, is_first) || is_first;
+    mote_crowd_solver_plan(solver, seconds);
+
+    while (is_pressing) {
+        mote_planner_work(plan, INT64_MAX);
+        mote_planner_watch(plan, agents, 0, true);
+        is_pressing = is_planning(plan);
+    }
+}
+
 void mote_crowd_solver_step(crowd_solver *solver, const agent_columns *agents, float seconds) {
     float_mode host_mode = float_mode_enter();
     substep_state *now = &solver->now;
     now->agents = *agents;
     mote_crowd_solver_survey(solver);
-    mote_crowd_solver_plan(solver, seconds);
+    plan_for_agents(solver, seconds);
     solver->tally.is_taken |= agents->order != NULL;
 
     mote_pressure_count(&solver->press, agents);
@@ -357,7 +373,8 @@ mote_crowd_sample mote_crowd_solver_probe(const crowd_solver *solver, mote_vec2 
                      map->per_cell * map->per_cell;
     sample.pressure = brake_at(press, field[FIELD_PRESSURE]);
 
-    int32_t distance = solver->plan.distances[group][spot.cell];
+    bool is_routed = has_cell(map, solver->plan.extents[group].area, (int)spot.cell);
+    int32_t distance = is_routed ? solver->plan.distances[group][spot.cell] : UNREACHED;
     float cells = MAX((float)distance / CELL_LENGTH - GOAL_DEPTH, 0);
     sample.distance = distance < ISLAND_DISTANCE ? cells * map->cell : INFINITY;
 

@@ -194,6 +194,7 @@ static void upload_terrain(const gpu_crowd *self, const gpu_solver_call *call) {
 static void upload_changes(gpu_crowd *self, const gpu_solver_call *call) {
     crowd_solver *crowd = host_solver(call);
     nav_grid *map = &crowd->map;
+    mote_nav_grid_complete(map);
     if (map->changed_costs)
         upload_terrain(self, call);
     for (int i = 0; i < map->group_count; i++)
@@ -229,6 +230,10 @@ static void plan_routes(const gpu_crowd *self, const gpu_solver_call *call) {
     if (crowd->desc.congestion > 0 || crowd->plan.congestion > 0)
         crowd->plan.mean_fill = mote_gpu_follow_sample(call->device, self->mean_fill,
                                                        is_time_to_sample(crowd, call->dt));
+
+    // The CPU does not know where the agents are.
+    if (mote_planner_cover_map(&crowd->plan))
+        mote_planner_work(&crowd->plan, INT64_MAX);
     mote_crowd_solver_plan(crowd, call->dt);
     crowd->plan.mean_fill = crowd->press.mean_fill;
 }

@@ -16,7 +16,7 @@ bool mote_census_init(census *tally, const pressure *press, float agents_per_cel
     tally->columns = (map->width >> tally->shift) + 1;
     tally->size = CENSUS_COUNTS * tally->columns * ((map->height >> tally->shift) + 1);
     for (int i = 0; i < press->layer_count; i++)
-        if (!(tally->layers[i] = NEW_ARRAY(memory, int32_t, tally->size)))
+        if (!(tally->layers[i] = new_grid(map, memory, (size_t)tally->size)))
             return false;
 
     tally->counts = tally->layers[0];

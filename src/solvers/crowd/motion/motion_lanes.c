@@ -84,6 +84,8 @@ static bool find_cells(block *b) {
         for (int lane = 0; lane < LANE_COUNT; lane++)
             all |= b->word[i + lane] = words[places[i + lane]];
     }
+    for (int i = 0; map->shares_walls && i < b->count; i++)
+        all |= b->word[i] = cell_word(map, b->group[i], b->cell[i]);
     b->words = all;
     return all & WALL_HERE || vi_any(is_outside);
 }

@@ -7,21 +7,21 @@
 #define AGENTS_PER_LAYER 8192 // at least
 #define NODES_PER_BAND 8192
 
-bool mote_pressure_init(pressure *press, const nav_grid *map, arena *memory) {
+bool mote_pressure_init(pressure *press, nav_grid *map, arena *memory) {
     *press = (pressure){.context = memory->context,
                         .map = map,
                         .layer_count = MIN(memory->context->desc.threads, MAX_LAYERS)};
 
     for (int i = 0; i < press->layer_count; i++)
-        if (!(press->layers[i] = NEW_ARRAY(memory, uint32_t, map->size)))
+        if (!(press->layers[i] = new_grid(map, memory, (size_t)map->size)))
             return false;
 
     float **grids[] = {&press->fill,   &press->last_fill, &press->mean_fill, &press->source,
                        &press->values, &press->spare,     &press->view};
     for (int i = 0; i < COUNT_OF(grids); i++)
-        if (!(*grids[i] = NEW_ARRAY(memory, float, map->size)))
+        if (!(*grids[i] = new_grid(map, memory, (size_t)map->size)))
             return false;
-    return (press->field = NEW_ARRAY(memory, float, FIELD_CHANNELS * map->size));
+    return (press->field = new_grid(map, memory, FIELD_CHANNELS * (size_t)map->size));
 }
 
 static const pressure_sweeps *sweeps_of(const pressure *press) {
@@ -100,6 +100,8 @@ static void move_window(pressure *press, cell_box fresh) {
         clear_nodes(press, row, MAX(fresh.right, old.left), old.right);
     }
     press->window = fresh;
+    mote_nav_grid_link(press->map,
+                       grow_box(fresh, 1, press->map->width + 1, press->map->height + 1));
 }
 
 typedef struct sweep_job {
@@ -166,5 +168,5 @@ void mote_pressure_make_field(pressure *press) {
 
 void mote_pressure_clear(pressure *press, cell_box window) {
     move_window(press, (cell_box){0, 0, 0, 0});
-    press->window = window;
+    move_window(press, window);
 }

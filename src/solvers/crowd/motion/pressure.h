@@ -55,7 +55,7 @@ typedef struct agent_stats {
 
 typedef struct pressure {
     const mote_context *context;
-    const nav_grid *map;
+    nav_grid *map;
     pressure_tuning tuning;
 
     int layer_count, layers_used;
@@ -78,7 +78,7 @@ typedef struct pressure {
     float *field;            // FIELD_CHANNELS for each node
 } pressure;
 
-bool mote_pressure_init(pressure *press, const nav_grid *map, arena *memory);
+bool mote_pressure_init(pressure *press, nav_grid *map, arena *memory);
 
 // Splats the agents onto the nodes, and finds their typical mass and speed.
 void mote_pressure_count(pressure *press, const agent_columns *agents);

@@ -62,7 +62,7 @@ void LANES_NAME(mote_rank_agents)(const crowd_solver *solver, int start, int end
         }
 
         for (int i = 0; i < count; i++) {
-            words[i] = group_words(&solver->map, groups[i])[cells[i]];
+            words[i] = cell_word(&solver->map, groups[i], cells[i]);
             distances[i] = solver->plan.distances[groups[i]][cells[i]];
         }
 

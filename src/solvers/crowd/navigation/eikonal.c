@@ -30,6 +30,16 @@ FORCE_INLINE void enqueue(wavefront *front, int cell, int32_t distance) {
     front->waiting++;
 }
 
+void mote_wave_fence(wavefront *front, const nav_grid *map, cell_box area) {
+    for (int row = area.top - 1; row <= area.bottom; row++) {
+        int hop = row < area.top || row == area.bottom ? 1 : area.right - area.left + 1;
+        for (int column = area.left - 1; column <= area.right; column += hop) {
+            front->costs[cell_index(map, column, row)] = 0;
+            front->distances[cell_index(map, column, row)] = UNREACHED;
+        }
+    }
+}
+
 void mote_wave_start(wavefront *front, int32_t distance) {
     if (front->waiting > 0)
         memset(front->buckets, 0, sizeof front->buckets);

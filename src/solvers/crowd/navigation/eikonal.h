@@ -31,6 +31,9 @@ typedef struct wavefront {
 // A cell is queued at most once as a seed, and once by each of four neighbours.
 #define ENTRIES_PER_CELL 5
 
+// Makes walls of the cells around an area, so that nothing beyond them is read or written.
+void mote_wave_fence(wavefront *front, const nav_grid *map, cell_box area);
+
 // Empties the queue, ready for seeds at `distance` or up to MAX_WAVE_COST more.
 void mote_wave_start(wavefront *front, int32_t distance);
 

@@ -3,20 +3,7 @@
 
 #include <stdlib.h>
 
-static const struct {
-    int column, row;
-    uint32_t bit;
-} neighbours[] = {
-    {-1, 0, WALL_WEST},       {1, 0, WALL_EAST},         {0, -1, WALL_NORTH},
-    {0, 1, WALL_SOUTH},       {-1, -1, WALL_NORTH_WEST}, {1, -1, WALL_NORTH_EAST},
-    {-1, 1, WALL_SOUTH_WEST}, {1, 1, WALL_SOUTH_EAST},
-};
-
-// Grows a box by `margin`, but not past `width` and `height`.
-static cell_box grow(cell_box box, int margin, int width, int height) {
-    return (cell_box){MAX(box.left - margin, 0), MAX(box.top - margin, 0),
-                      MIN(box.right + margin, width), MIN(box.bottom + margin, height)};
-}
+#define LINK_MARGIN 32 // cells
 
 // Whether the gap between a cell and some wall is less than `growth` cells.
 static bool is_near_wall(const nav_grid *map, int column, int row, int growth) {
@@ -28,34 +15,42 @@ static bool is_near_wall(const nav_grid *map, int column, int row, int growth) {
         for (int across = -growth; across <= growth; across++) {
             int gap_x = MAX(abs(across) - 1, 0);
             int gap_y = MAX(abs(down) - 1, 0);
-            if (gap_x * gap_x + gap_y * gap_y < MAX(growth * growth, 1) &&
+            if (gap_x * gap_x + gap_y * gap_y < growth * growth &&
                 map->costs[cell_index(map, column + across, row + down)] == 0)
                 return true;
         }
     return false;
 }
 
+static uint32_t walls_around(const uint32_t *word, int stride) {
+    const uint32_t *north = word - stride;
+    const uint32_t *south = word + stride;
+    return ((word[-1] & WALL_HERE) * WALL_WEST | (word[1] & WALL_HERE) * WALL_EAST |
+            (north[0] & WALL_HERE) * WALL_NORTH | (south[0] & WALL_HERE) * WALL_SOUTH |
+            (north[-1] & WALL_HERE) * WALL_NORTH_WEST | (north[1] & WALL_HERE) * WALL_NORTH_EAST |
+            (south[-1] & WALL_HERE) * WALL_SOUTH_WEST | (south[1] & WALL_HERE) * WALL_SOUTH_EAST) /
+           WALL_HERE;
+}
+
 static void update_walls(nav_grid *map, int group, cell_box changed) {
     clearance *body = &map->groups[group];
     uint32_t *words = group_words(map, group);
 
-    cell_box box = grow(changed, body->growth, map->width, map->height);
+    cell_box box = grow_box(changed, body->growth, map->width, map->height);
     for (int row = box.top; row < box.bottom; row++)
         for (int column = box.left; column < box.right; column++) {
             uint32_t *word = &words[cell_index(map, column, row)];
-            bool blocked = is_near_wall(map, column, row, body->growth);
+            bool blocked = body->growth == 0 ? map->costs[cell_index(map, column, row)] == 0
+                                             : is_near_wall(map, column, row, body->growth);
             body->free_cells += (*word & WALL_HERE ? 1 : 0) - blocked;
             *word = blocked ? WALL_HERE : *word & ~(uint32_t)WALL_HERE;
         }
 
-    box = grow(box, 1, map->width, map->height);
+    box = grow_box(box, 1, map->width, map->height);
     for (int row = box.top; row < box.bottom; row++)
         for (int column = box.left; column < box.right; column++) {
             uint32_t *word = &words[cell_index(map, column, row)];
-            *word &= ~(uint32_t)WALLS_AROUND;
-            for (int i = 0; i < COUNT_OF(neighbours); i++)
-                if (word[neighbours[i].row * map->stride + neighbours[i].column] & WALL_HERE)
-                    *word |= neighbours[i].bit;
+            *word = (*word & ~(uint32_t)WALLS_AROUND) | walls_around(word, map->stride);
         }
 }
 
@@ -83,7 +78,7 @@ static float reciprocal_or_zero(float value) {
 }
 
 static void update_links(nav_grid *map, cell_box changed) {
-    cell_box box = grow(changed, 2, map->width + 1, map->height + 1);
+    cell_box box = grow_box(changed, 2, map->width + 1, map->height + 1);
     int stride = map->stride;
 
     for (int row = box.top; row < box.bottom; row++)
@@ -103,10 +98,51 @@ static void update_links(nav_grid *map, cell_box changed) {
         }
 }
 
+// It grows by strips, with some room to spare.
+void mote_nav_grid_link(nav_grid *map, cell_box nodes) {
+    cell_box old = map->linked;
+    if (box_contains(old, grow_box(nodes, 0, map->width + 1, map->height + 1)))
+        return;
+
+    cell_box all = box_union(old, grow_box(nodes, LINK_MARGIN, map->width + 1, map->height + 1));
+    if (is_empty(old))
+        old = (cell_box){all.left, all.top, all.left, all.top};
+    cell_box strips[] = {{all.left, all.top, all.right, old.top},
+                         {all.left, old.top, old.left, old.bottom},
+                         {old.right, old.top, all.right, old.bottom},
+                         {all.left, old.bottom, all.right, all.bottom}};
+    for (int i = 0; i < COUNT_OF(strips); i++)
+        if (!is_empty(strips[i]))
+            update_links(map, strips[i]);
+    map->linked = all;
+    map->changed_costs = true;
+}
+
+void mote_nav_grid_complete(nav_grid *map) {
+    mote_nav_grid_link(map, (cell_box){0, 0, map->width + 1, map->height + 1});
+    for (int group = 0; map->shares_walls && group < map->group_count; group++) {
+        for (int cell = 0; cell < map->size; cell++)
+            group_words(map, group)[cell] = cell_word(map, group, cell);
+        map->groups[group].wall_group = group;
+        map->changed_words |= 1u << group;
+    }
+    map->shares_walls = false;
+}
+
 static void update(nav_grid *map, cell_box changed) {
-    for (int group = 0; group < map->group_count; group++)
-        update_walls(map, group, changed);
-    update_links(map, changed);
+    for (int group = 0; group < map->group_count; group++) {
+        clearance *body = &map->groups[group];
+        if (body->wall_group == group)
+            update_walls(map, group, changed);
+        body->free_cells = map->groups[body->wall_group].free_cells;
+    }
+
+    // A cell changes the links of nodes up to two cells away.
+    cell_box near = grow_box(map->linked, 2, map->width, map->height);
+    near = (cell_box){MAX(near.left, changed.left), MAX(near.top, changed.top),
+                      MIN(near.right, changed.right), MIN(near.bottom, changed.bottom)};
+    if (!is_empty(map->linked) && !is_empty(near))
+        update_links(map, near);
     map->changed_words = UINT32_MAX;
     map->changed_costs = true;
 }
@@ -119,7 +155,7 @@ static void put_cost(nav_grid *map, int column, int row, float cost) {
 
 static clearance clearance_for(float radius) {
     int growth = (int)ceilf(radius - 0.5f);
-    return (clearance){growth, mote_clamp(radius - (float)growth, MIN_SKIN, MAX_SKIN), 0};
+    return (clearance){growth, mote_clamp(radius - (float)growth, MIN_SKIN, MAX_SKIN), 0, 0};
 }
 
 bool mote_nav_grid_init(nav_grid *map, const mote_crowd_desc *desc, arena *memory) {
@@ -131,25 +167,31 @@ bool mote_nav_grid_init(nav_grid *map, const mote_crowd_desc *desc, arena *memor
                       .group_count = desc->group_count};
     map->size = (map->height + 3) * map->stride + 2 * MAX_LANES;
 
-    float **grids[] = {&map->costs, &map->east_links, &map->south_links, &map->per_links,
-                       &map->per_area};
+    float **grids[] = {&map->east_links, &map->south_links, &map->per_links, &map->per_area};
     for (int i = 0; i < COUNT_OF(grids); i++)
-        if (!(*grids[i] = NEW_ARRAY(memory, float, map->size)))
+        if (!(*grids[i] = new_grid(map, memory, (size_t)map->size)))
             return false;
-    if (!(map->words = NEW_ARRAY(memory, uint32_t, map->group_count * map->size)))
+    if (!(map->costs = NEW_ARRAY(memory, float, map->size)) ||
+        !(map->words = new_grid(map, memory, (size_t)map->group_count * (size_t)map->size)))
         return false;
 
-    for (int i = 0; i < map->group_count * map->size; i++)
-        map->words[i] = WALL_HERE;
-    for (int group = 0; group < map->group_count; group++)
-        map->groups[group] = clearance_for(desc->groups[group].radius / map->cell);
+    for (int group = 0; group < map->group_count; group++) {
+        clearance *body = &map->groups[group];
+        *body = clearance_for(desc->groups[group].radius / map->cell);
+        body->wall_group = is_large(map) ? first_alike(map, group) : group;
+        map->shares_walls |= body->wall_group != group;
+        for (int cell = 0; body->wall_group == group && cell < map->size; cell++)
+            group_words(map, group)[cell] = WALL_HERE;
+    }
 
     const float *costs = desc->map.costs;
     for (int row = 0; row < map->height; row++)
         for (int column = 0; column < map->width; column++)
             put_cost(map, column, row, costs ? costs[row * map->width + column] : 1);
 
-    update(map, (cell_box){0, 0, map->width, map->height});
+    update(map, all_cells(map));
+    if (!is_large(map))
+        mote_nav_grid_complete(map);
     return true;
 }
 
@@ -180,7 +222,7 @@ void mote_nav_grid_set_row(nav_grid *map, int row, const void *costs) {
 
 // Searches square rings outward, until no further ring can hold a nearer cell.
 mote_vec2 mote_nav_grid_nearest_free(const nav_grid *map, int group, mote_vec2 point) {
-    const uint32_t *words = group_words(map, group);
+    const uint32_t *words = wall_words(map, group);
     float skin = map->groups[group].skin;
     mote_vec2 from = {mote_clamp(point.x / map->cell, 0, (float)map->width),
                       mote_clamp(point.y / map->cell, 0, (float)map->height)};
@@ -251,6 +293,6 @@ float mote_nav_grid_raycast(const nav_grid *map, mote_vec2 from, mote_vec2 direc
 bool mote_nav_grid_is_clear(const nav_grid *map, int group, mote_vec2 from, mote_vec2 to,
                             float highest_cost) {
     mote_vec2 way = mote_vec2_sub(to, from);
-    return trace(map, group_words(map, group), highest_cost, from, mote_vec2_normalize(way),
+    return trace(map, wall_words(map, group), highest_cost, from, mote_vec2_normalize(way),
                  mote_vec2_length(way)) == INFINITY;
 }

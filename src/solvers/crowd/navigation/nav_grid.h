@@ -39,12 +39,39 @@ typedef struct clearance {
     int growth;     // cells
     float skin;     // the rest of the radius, in cells
     int free_cells; // after the growth
+    int wall_group; // the group whose words hold its walls
 } clearance;
 
 // Columns left <= c < right of rows top <= r < bottom.
 typedef struct cell_box {
     int left, top, right, bottom;
 } cell_box;
+
+static inline bool is_empty(cell_box box) {
+    return box.left >= box.right || box.top >= box.bottom;
+}
+
+static inline int box_area(cell_box box) {
+    return is_empty(box) ? 0 : (box.right - box.left) * (box.bottom - box.top);
+}
+
+static inline bool box_contains(cell_box box, cell_box part) {
+    return is_empty(part) || (box.left <= part.left && box.top <= part.top &&
+                              part.right <= box.right && part.bottom <= box.bottom);
+}
+
+static inline cell_box box_union(cell_box a, cell_box b) {
+    if (is_empty(a) || is_empty(b))
+        return is_empty(a) ? b : a;
+    return (cell_box){MIN(a.left, b.left), MIN(a.top, b.top), MAX(a.right, b.right),
+                      MAX(a.bottom, b.bottom)};
+}
+
+// Grows a box by `margin`, but not past `width` and `height`.
+static inline cell_box grow_box(cell_box box, int margin, int width, int height) {
+    return (cell_box){MAX(box.left - margin, 0), MAX(box.top - margin, 0),
+                      MIN(box.right + margin, width), MIN(box.bottom + margin, height)};
+}
 
 // Every grid has one layout, with a border of wall. A node is a corner of cells, and has the index
 // of the cell to its south-east.
@@ -60,9 +87,11 @@ typedef struct nav_grid {
 
     int group_count;
     clearance groups[MOTE_CROWD_MAX_GROUPS];
-    uint32_t *words; // a grid for each group, one after another
+    uint32_t *words;   // a grid for each group, one after another
+    bool shares_walls; // some group's words have only its routes
 
     // By node. A link to the next node is as open as the cells on its two sides: 0, 1/2 or 1.
+    cell_box linked; // the nodes for which these are valid
     float *east_links, *south_links;
     float *per_links; // 1 over the sum of the four links, or 0
     float *per_area;  // 1 over the free area around the node in cells, or 0
@@ -71,6 +100,24 @@ typedef struct nav_grid {
     uint32_t changed_words; // a bit for each group
     bool changed_costs;
 } nav_grid;
+
+// On a large map, only the costs and the walls cover all of it. Other grids are filled, and take
+// memory, only where agents need them.
+#define MAX_SMALL_CELLS (1024 * 1024)
+
+static inline bool is_large(const nav_grid *map) {
+    return map->width * map->height > MAX_SMALL_CELLS;
+}
+
+// Zeroed, with so many 32-bit words.
+static inline void *new_grid(const nav_grid *map, arena *memory, size_t words) {
+    return is_large(map) ? mote_arena_sparse(memory, words, sizeof(uint32_t))
+                         : mote_arena_allocate(memory, words, sizeof(uint32_t));
+}
+
+static inline cell_box all_cells(const nav_grid *map) {
+    return (cell_box){0, 0, map->width, map->height};
+}
 
 static inline int cell_index(const nav_grid *map, int column, int row) {
     return (row + 1) * map->stride + column + MAX_LANES;
@@ -84,8 +131,31 @@ static inline int row_of_cell(const nav_grid *map, int cell) {
     return (cell - MAX_LANES) / map->stride - 1;
 }
 
+static inline bool has_cell(const nav_grid *map, cell_box box, int cell) {
+    int column = column_of_cell(map, cell);
+    int row = row_of_cell(map, cell);
+    return column >= box.left && column < box.right && row >= box.top && row < box.bottom;
+}
+
 static inline uint32_t *group_words(const nav_grid *map, int group) {
     return map->words + group * map->size;
+}
+
+// The first group whose walls are grown as much as this one's.
+static inline int first_alike(const nav_grid *map, int group) {
+    int first = 0;
+    while (map->groups[first].growth != map->groups[group].growth)
+        first++;
+    return first;
+}
+
+static inline const uint32_t *wall_words(const nav_grid *map, int group) {
+    return group_words(map, map->groups[group].wall_group);
+}
+
+// A group's walls and route at a cell.
+static inline uint32_t cell_word(const nav_grid *map, int group, int cell) {
+    return group_words(map, group)[cell] | (wall_words(map, group)[cell] & WALL_BITS);
 }
 
 static inline bool is_on_map(const nav_grid *map, mote_vec2 point) {
@@ -100,7 +170,7 @@ static inline int cell_at(const nav_grid *map, mote_vec2 point) {
 }
 
 static inline bool is_free_for(const nav_grid *map, int group, mote_vec2 point) {
-    return is_on_map(map, point) && !(group_words(map, group)[cell_at(map, point)] & WALL_HERE);
+    return is_on_map(map, point) && !(wall_words(map, group)[cell_at(map, point)] & WALL_HERE);
 }
 
 static inline bool is_cost(float cost) {
@@ -109,6 +179,12 @@ static inline bool is_cost(float cost) {
 
 // `desc` has been checked, and lists its groups.
 bool mote_nav_grid_init(nav_grid *map, const mote_crowd_desc *desc, arena *memory);
+
+// Makes the links of these nodes valid.
+void mote_nav_grid_link(nav_grid *map, cell_box nodes);
+
+// For a copy of the grids: makes all links valid, and gives every group's words their walls.
+MOTE_PRIVATE_API void mote_nav_grid_complete(nav_grid *map);
 
 // `box` is on the map.
 void mote_nav_grid_set_cost(nav_grid *map, cell_box box, float cost);

@@ -17,28 +17,48 @@
 // Marks a cell that the flood fill has visited. The wavefront treats it as unreached.
 #define FLOODED (UNREACHED - 1)
 
-static int32_t *new_distances(const nav_grid *map, arena *memory) {
-    int32_t *distances = NEW_ARRAY(memory, int32_t, map->size);
-    for (int i = 0; distances && i < map->size; i++)
-        distances[i] = UNREACHED;
-    return distances;
-}
-
 bool mote_planner_init(planner *plan, nav_grid *map, const float *mean_fill, arena *memory) {
     *plan = (planner){.context = memory->context, .map = map, .mean_fill = mean_fill};
     mark_all_stale(plan);
 
-    for (int group = 0; group < map->group_count; group++)
-        if (!(plan->distances[group] = new_distances(map, memory)))
+    size_t size = (size_t)map->size;
+    for (int group = 0; group < map->group_count; group++) {
+        if (!(plan->distances[group] = new_grid(map, memory, size)))
             return false;
+
+        plan->margins[group] = LEAST_MARGIN;
+        plan->extents[group] = mote_planner_extent(plan, group);
+        for (int cell = 0; !is_large(map) && cell < map->size; cell++)
+            plan->distances[group][cell] = UNREACHED;
+    }
 
     wavefront *front = &plan->front;
     front->stride = map->stride;
-    return (front->distances = new_distances(map, memory)) &&
-           (front->costs = NEW_ARRAY(memory, int32_t, map->size)) &&
-           (front->entries = RESERVE_ARRAY(memory, wave_entry, ENTRIES_PER_CELL * map->size)) &&
-           (plan->owners = NEW_ARRAY(memory, int32_t, map->size)) &&
+    return (front->distances = new_grid(map, memory, size)) &&
+           (front->costs = new_grid(map, memory, size)) &&
+           (front->entries = RESERVE_ARRAY(memory, wave_entry, ENTRIES_PER_CELL * size)) &&
+           (plan->owners = new_grid(map, memory, size)) &&
            (plan->targets = NEW_ARRAY(memory, target, MOTE_CROWD_MAX_GOALS));
+}
+
+static void clear_routes(const planner *plan, int group, int row, int left, int right) {
+    int start = cell_index(plan->map, 0, row);
+    for (int cell = start + left; cell < start + right; cell++) {
+        group_words(plan->map, group)[cell] &= WALL_BITS;
+        plan->distances[group][cell] = 0;
+    }
+}
+
+void mote_planner_set_extent(planner *plan, int group, route_extent extent) {
+    cell_box old = plan->extents[group].area;
+    cell_box kept = extent.area;
+    for (int row = old.top; row < old.bottom; row++) {
+        bool is_kept = row >= kept.top && row < kept.bottom;
+        clear_routes(plan, group, row, old.left, is_kept ? MIN(kept.left, old.right) : old.right);
+        if (is_kept)
+            clear_routes(plan, group, row, MAX(kept.right, old.left), old.right);
+    }
+    plan->extents[group] = extent;
 }
 
 static void mark_stale(planner *plan, int group, bool is_urgent) {
@@ -88,16 +108,19 @@ typedef struct sweep_job {
 static void sweep_band(void *argument, int band, int worker) {
     (void)worker;
     const sweep_job *job = argument;
-    int end = MIN((band + 1) * BAND_ROWS, job->plan->map->height);
-    for (int row = band * BAND_ROWS; row < end; row++)
+    cell_box area = job->plan->extent.area;
+    int top = area.top + band * BAND_ROWS;
+    for (int row = top; row < MIN(top + BAND_ROWS, area.bottom); row++)
         job->sweep(job->plan, row);
 }
 
 // This and each phase below return the work done, in cells.
-static int64_t sweep_map(const planner *plan, void (*sweep)(const planner *, int)) {
+static int64_t sweep_area(const planner *plan, void (*sweep)(const planner *, int)) {
     sweep_job job = {plan, sweep};
-    mote_parallel_for(plan->context, DIVIDE_UP(plan->map->height, BAND_ROWS), sweep_band, &job);
-    return plan->map->size / SWEEP_DISCOUNT;
+    cell_box area = plan->extent.area;
+    mote_parallel_for(plan->context, DIVIDE_UP(area.bottom - area.top, BAND_ROWS), sweep_band,
+                      &job);
+    return 1 + box_area(area) / SWEEP_DISCOUNT;
 }
 
 static const route_sweeps *sweeps_of(const planner *plan) {
@@ -126,14 +149,6 @@ static bool is_in_sight(const nav_grid *map, int column, int row, mote_vec2 offs
     return mote_nav_grid_raycast(map, from, mote_vec2_normalize(offset), reach) > 0.999f * reach;
 }
 
-static cell_box cells_near(const nav_grid *map, const target *goal) {
-    float across = goal->half_width + goal->radius;
-    float down = goal->half_height + goal->radius;
-    return (cell_box){(int)MAX(goal->x - across, 0), (int)MAX(goal->y - down, 0),
-                      (int)MIN(goal->x + across + 1, (float)map->width),
-                      (int)MIN(goal->y + down + 1, (float)map->height)};
-}
-
 // A goal takes the cells that its rectangle touches, and those in sight that its radius touches.
 // Agents walk straight at it from there, so beside a wall the radius must reach the cell's centre.
 static bool is_in_goal(const planner *plan, const target *goal, int column, int row) {
@@ -142,7 +157,7 @@ static bool is_in_goal(const planner *plan, const target *goal, int column, int 
     if (gap.x == 0 && gap.y == 0)
         return true;
 
-    uint32_t word = group_words(plan->map, plan->group)[cell_index(plan->map, column, row)];
+    uint32_t word = wall_words(plan->map, plan->group)[cell_index(plan->map, column, row)];
     return mote_vec2_length(word & WALLS_AROUND ? offset : gap) <= goal->radius &&
            is_in_sight(plan->map, column, row, offset);
 }
@@ -192,12 +207,15 @@ static void choose_group(planner *plan) {
 
 static int64_t begin(planner *plan) {
     choose_group(plan);
-    plan->free_cells = plan->map->groups[plan->group].free_cells;
+    plan->extent = mote_planner_extent(plan, plan->group);
+    bool is_whole = box_contains(plan->extent.area, all_cells(plan->map));
+    plan->free_cells = is_whole ? plan->map->groups[plan->group].free_cells : plan->map->size;
     plan->cursor = plan->map->size;
     plan->front.settled = 0;
     plan->phase = ROUTE_SPREAD;
 
-    int64_t work = sweep_map(plan, sweeps_of(plan)->prepare);
+    int64_t work = sweep_area(plan, sweeps_of(plan)->prepare);
+    mote_wave_fence(&plan->front, plan->map, plan->extent.area);
     mote_wave_start(&plan->front, 0);
     for (int i = 0; i < plan->target_count; i++)
         if (is_sought(plan, &plan->targets[i])) {
@@ -215,11 +233,8 @@ static int64_t spread(planner *plan, int budget) {
 }
 
 static int64_t publish(planner *plan) {
-    int64_t work = sweep_map(plan, sweeps_of(plan)->publish);
-
-    int32_t *old = plan->distances[plan->group];
-    plan->distances[plan->group] = plan->front.distances;
-    plan->front.distances = old;
+    int64_t work = sweep_area(plan, sweeps_of(plan)->publish);
+    mote_planner_set_extent(plan, plan->group, plan->extent);
     plan->map->changed_words |= 1u << plan->group;
     plan->was_interrupted &= plan->is_favour;
     plan->phase = ROUTE_IDLE;
@@ -234,18 +249,22 @@ static void flood_into(planner *plan, int cell) {
     }
 }
 
-static int64_t search(planner *plan, int budget) {
+// Looks through one row of the area, or what is left of it.
+static int64_t search(planner *plan) {
+    const nav_grid *map = plan->map;
     const wavefront *front = &plan->front;
-    if (plan->cursor == plan->map->size || front->settled == plan->free_cells)
+    cell_box area = plan->extent.area;
+    int row = MAX(row_of_cell(map, MAX(plan->cursor, MAX_LANES)), area.top);
+    if (row >= area.bottom || front->settled == plan->free_cells)
         return publish(plan);
 
-    int start = plan->cursor;
-    int end = (int)MIN(start + (int64_t)budget * SWEEP_DISCOUNT, plan->map->size);
+    int end = cell_index(map, area.right, row);
+    int start = MIN(MAX(plan->cursor, cell_index(map, area.left, row)), end);
     int cell = start;
     while (cell < end && !(front->distances[cell] == UNREACHED && front->costs[cell]))
         cell++;
 
-    plan->cursor = cell;
+    plan->cursor = cell < end ? cell : cell_index(map, 0, row + 1);
     if (cell < end) {
         plan->flood_head = plan->flood_tail = 0;
         plan->nearest_cell = cell;
@@ -312,7 +331,7 @@ void mote_planner_work(planner *plan, int64_t budget) {
             budget -= spread(plan, share);
             break;
         case ROUTE_SEARCH:
-            budget -= search(plan, share);
+            budget -= search(plan);
             break;
         case ROUTE_FLOOD:
             budget -= flood(plan, share);

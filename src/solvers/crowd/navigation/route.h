@@ -2,6 +2,7 @@
 // the congestion.
 #pragma once
 
+#include "solvers/crowd/agents.h"
 #include "solvers/crowd/navigation/eikonal.h"
 
 #define NO_GROUP (-2)
@@ -23,6 +24,19 @@ typedef enum route_phase {
     ROUTE_SEARCH, // looking for a free cell that the wavefront did not reach
     ROUTE_FLOOD,  // flood-filling that cell's region, to find its cell nearest to a goal
 } route_phase;
+
+// The part of the map that a group's routes cover. Outside it, its headings and distances are 0.
+typedef struct route_extent {
+    cell_box area;  // its left and right are multiples of MAX_LANES, or the map's edge
+    cell_box goals; // the box around them
+    int margin;     // in cells, around the goals and the agents
+} route_extent;
+
+#define LEAST_MARGIN 64
+
+static inline route_extent whole_extent(const nav_grid *map) {
+    return (route_extent){all_cells(map), all_cells(map), MOTE_MAP_MAX_SIDE};
+}
 
 // One group is rebuilt at a time, in grids of the planner's own, and then published whole.
 typedef struct planner {
@@ -46,10 +60,16 @@ typedef struct planner {
     bool was_interrupted; // a turn gives way to an urgent group only once
 
     int32_t *distances[MOTE_CROWD_MAX_GROUPS];
+    route_extent extents[MOTE_CROWD_MAX_GROUPS];
+
+    // For each group's next rebuild on a large map.
+    int margins[MOTE_CROWD_MAX_GROUPS];
+    cell_box agent_boxes[MOTE_CROWD_MAX_GROUPS];
 
     route_phase phase;
     int group;
-    int free_cells; // when the rebuild began
+    route_extent extent;
+    int free_cells; // when the rebuild began; or if that is not known, too many
     wavefront front;
     int32_t *owners; // by cell: 1 + the goal that it lies in, or 0
     int cursor;      // of the search
@@ -87,7 +107,33 @@ static inline bool is_planning(const planner *plan) {
 }
 
 // Works on stale routes for about `budget` cells.
-void mote_planner_work(planner *plan, int64_t budget);
+MOTE_PRIVATE_API void mote_planner_work(planner *plan, int64_t budget);
+
+// Sets a group's extent, and clears its routes outside that.
+void mote_planner_set_extent(planner *plan, int group, route_extent extent);
+
+static inline cell_box cells_near(const nav_grid *map, const target *goal) {
+    float across = goal->half_width + goal->radius;
+    float down = goal->half_height + goal->radius;
+    return (cell_box){(int)MAX(goal->x - across, 0), (int)MAX(goal->y - down, 0),
+                      (int)MIN(goal->x + across + 1, (float)map->width),
+                      (int)MIN(goal->y + down + 1, (float)map->height)};
+}
+
+// extent.c
+
+// The extent that a group's routes should have now.
+route_extent mote_planner_extent(const planner *plan, int group);
+
+// Before each step's work: notes where the agents are, and makes routes stale that cover too
+// little. It checks all agents' ways, or some of them by the `step`. Returns a bit for each group
+// that has agents beyond its routes.
+uint32_t mote_planner_watch(planner *plan, const agent_columns *agents, uint32_t step,
+                            bool checks_all);
+
+// From their next rebuilds on, all routes cover the whole map. Returns false if that was so
+// already.
+MOTE_PRIVATE_API bool mote_planner_cover_map(planner *plan);
 
 // A heading in a byte: 1 to 125 for x / (|x| + |y|) from -1 to 1, and a bit for the sign of y.
 enum {

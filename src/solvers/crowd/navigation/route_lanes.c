@@ -7,10 +7,10 @@
 
 static void prepare_row(const planner *plan, int row) {
     const nav_grid *map = plan->map;
-    const uint32_t *words = group_words(map, plan->group);
-    int start = cell_index(map, 0, row);
+    const uint32_t *words = wall_words(map, plan->group);
+    int end = cell_index(map, plan->extent.area.right, row);
 
-    for (int cell = start; cell < start + map->width; cell += LANE_COUNT) {
+    for (int cell = cell_index(map, plan->extent.area.left, row); cell < end; cell += LANE_COUNT) {
         const float *corner = plan->mean_fill + cell;
         vfloat sum =
             vf_add(vf_add(vf_load(corner), vf_load(corner + 1)),
@@ -83,9 +83,9 @@ static void publish_row(const planner *plan, int row) {
     const nav_grid *map = plan->map;
     const wavefront *front = &plan->front;
     uint32_t *words = group_words(map, plan->group);
-    int start = cell_index(map, 0, row);
+    int end = cell_index(map, plan->extent.area.right, row);
 
-    for (int cell = start; cell < start + map->width; cell += LANE_COUNT) {
+    for (int cell = cell_index(map, plan->extent.area.left, row); cell < end; cell += LANE_COUNT) {
         vpoint heading = descend(front, cell);
         vfloat pace = vf_div(vf_set(HEADING_UNIT), vf_max(vf_load(map->costs + cell), vf_set(1)));
         vint owner = vi_load(plan->owners + cell);
@@ -97,6 +97,7 @@ static void publish_row(const planner *plan, int row) {
         vint word = vi_or(vi_and(vi_load(words + cell), vi_set(WALL_BITS)),
                           vi_and(in_goal, vi_set(IN_GOAL)));
         x = vi_shift_left(vi_and(x, vi_set((1 << HEADING_BITS) - 1)), HEADING_X_SHIFT);
+        vi_store(plan->distances[plan->group] + cell, vi_load(front->distances + cell));
         vi_store(words + cell, vi_or(word, vi_or(x, vi_shift_left(y, HEADING_Y_SHIFT))));
     }
 }

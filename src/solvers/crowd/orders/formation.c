@@ -118,7 +118,7 @@ static mote_vec2 clear_place(const mote_crowd *crowd, const agent_columns *agent
     const nav_grid *map = &crowd->solver->map;
     vmap measures = vmap_of(map);
     vlocation spot = locate(&measures, (vpoint){place.x, place.y});
-    vpoint ease = clear_of_walls(spot.within, group_words(map, group_at(crowd, row))[spot.cell],
+    vpoint ease = clear_of_walls(spot.within, wall_words(map, group_at(crowd, row))[spot.cell],
                                  skin_of(crowd->solver, agents, row));
     return mote_vec2_add_scaled(place, (mote_vec2){ease.x, ease.y}, map->cell);
 }
@@ -132,10 +132,10 @@ float mote_form_up(mote_crowd *crowd, int count, mote_vec2 centre, float spacing
                       1 / sqrtf(FORMATION_FILL * ROW_HEIGHT * PACKING * solver->desc.max_density));
 
     // Only if the map has no free cell left is the centre in a wall.
-    lattice grid = {&book->search, centre, MAX(spacing, 1e-3f * solver->map.cell)};
+    lattice grid = {&book->site, centre, MAX(spacing, 1e-3f * solver->map.cell)};
     float reach = 0;
     if (count > 1 && is_free_for(&solver->map, group, centre)) {
-        reach = find_room(&book->search, &grid, group, book->places, count);
+        reach = find_room(&book->site, &grid, group, book->places, count);
         for (float low = 0; reach - low > 0.01f * grid.spacing + 1e-4f * reach;) {
             float middle = (low + reach) / 2;
             *(find_places(&grid, middle, book->places, count) == count ? &reach : &low) = middle;

@@ -1,7 +1,8 @@
-// Turns each agent's order into the velocity that it wants, and builds the routes that this needs.
+// Turns each agent's order into the velocity that it wants, and the route that it needs.
 //
 // An agent walks straight wherever that way is clear and not too long. Otherwise it follows the
 // route to its order's waypoint, and near the last, if need be, a route of its own to its place.
+#include "base/threads/parallel.h"
 #include "solvers/crowd/crowd.h"
 #include "solvers/crowd/motion/steering.h"
 #include "solvers/crowd/motion/walls.h"
@@ -10,7 +11,6 @@
 
 #define STRAIGHT_RANGE 48 // cells
 #define LOOK_SUBSTEPS 16  // between two looks, away from walls
-#define TIDY_SUBSTEPS 256
 
 #define HOMING_RATE 8.0f // the share of the last stretch that an agent wants to cover in a second
 #define AT_REST 0.01f    // of a cell from its place
@@ -19,7 +19,7 @@
 #define STUCK_PACE 0.15f
 #define PATIENCE 2.0f // seconds
 
-#define SCAN_DISCOUNT 16 // agents to look through for the cost of settling a cell
+#define CHUNK 512 // agents
 
 typedef struct walker {
     mote_crowd *crowd;
@@ -63,18 +63,14 @@ static mote_vec2 follow_route(walker *w, mote_vec2 end) {
     const crowd_solver *solver = w->crowd->solver;
     order_book *book = &w->crowd->orders;
     int32_t key = route_key(&solver->map, w->group, cell_at(&solver->map, end));
-    cached_route *route = mote_route_cache_find(book->cache, key);
+    const cached_route *route = mote_route_cache_find(book->cache, key);
 
     uint8_t code = HEADING_UNKNOWN;
-    if (route) {
+    if (route)
         code = mote_route_code(book->cache, route, (int)w->spot.point.x, (int)w->spot.point.y);
-        route->used_at = solver->now.clock;
-        route->order = MAX(route->order, w->agents->order[w->row]);
-    }
 
     bool is_wanted = !route || code == HEADING_UNKNOWN || route->is_stale;
     book->route_keys[w->row] = code == HEADING_UNKNOWN ? -key : key;
-    book->is_planning |= is_wanted;
     w->is_cut_off = is_wanted || route->is_cut_off;
     if (code == HEADING_UNKNOWN || (code == HEADING_END && !route->is_cut_off))
         return mote_vec2_normalize(mote_vec2_sub(end, w->position));
@@ -106,7 +102,7 @@ static bool wait_if_stuck(const walker *w, float seconds) {
 
 static void arrive(walker *w, uint32_t duty) {
     mote_crowd *crowd = w->crowd;
-    list_arrival(crowd, w->row, MOTE_ORDER_DONE);
+    crowd->orders.numbers[w->row] = true;
     put_word(crowd, COLUMN_ORDER, w->row, HOLDING_ORDER);
     put_word(crowd, COLUMN_LEG, w->row, 0);
     w->duty = (w->duty & ~(uint32_t)DUTY_MARCHING) | duty;
@@ -177,14 +173,24 @@ static mote_vec2 walk(walker *w, float seconds) {
     return mote_vec2_scale(way, left < AT_REST * cell ? 0 : arriving_speed(w, left, way));
 }
 
-static void guide_all(mote_crowd *crowd, const agent_columns *agents, float seconds) {
+typedef struct guide_job {
+    mote_crowd *crowd;
+    const agent_columns *agents;
+    float seconds;
+} guide_job;
+
+// Leaves in `numbers` whether each agent has arrived.
+static void guide_chunk(void *argument, int chunk, int worker) {
+    (void)worker;
+    const guide_job *job = argument;
+    mote_crowd *crowd = job->crowd;
+    const agent_columns *agents = job->agents;
     const nav_grid *map = &crowd->solver->map;
     order_book *book = &crowd->orders;
     vmap measures = vmap_of(map);
-    book->is_planning = false;
 
-    for (int row = 0; row < agents->count; row++) {
-        book->route_keys[row] = 0;
+    for (int row = chunk * CHUNK; row < MIN((chunk + 1) * CHUNK, agents->count); row++) {
+        book->route_keys[row] = book->numbers[row] = 0;
         if (!agents->order[row])
             continue;
 
@@ -195,7 +201,7 @@ static void guide_all(mote_crowd *crowd, const agent_columns *agents, float seco
                     pair_at(crowd, COLUMN_X, row),
                     .duty = *word_at(crowd, COLUMN_DUTY, row)};
         w.spot = locate(&measures, (vpoint){w.position.x, w.position.y});
-        w.word = group_words(map, w.group)[w.spot.cell];
+        w.word = wall_words(map, w.group)[w.spot.cell];
         w.full_speed =
             agents->speed ? load_speed(agents->speed + row) : crowd->solver->speeds[w.group];
         w.speed = w.full_speed / MAX(map->costs[w.spot.cell], 1);
@@ -205,7 +211,7 @@ static void guide_all(mote_crowd *crowd, const agent_columns *agents, float seco
         if (w.duty & DUTY_STEERED)
             wish = pair_at(crowd, COLUMN_TARGET_X, row);
         else if (is_free_for(map, w.group, w.position))
-            wish = walk(&w, seconds);
+            wish = walk(&w, job->seconds);
 
         put_word(crowd, COLUMN_DUTY, row, w.duty);
         book->wish_x[row] = wish.x;
@@ -213,62 +219,37 @@ static void guide_all(mote_crowd *crowd, const agent_columns *agents, float seco
     }
 }
 
-// Agents without a route come first, by the newest order. Routes that the terrain has outdated take
-// turns after them, so that a door that never stops starves none.
-static cached_route choose_route(const mote_crowd *crowd) {
-    const order_book *book = &crowd->orders;
-    cached_route wanted = {.used_at = crowd->solver->now.clock};
-    for (int row = 0; row < crowd->view.count; row++)
-        if (book->route_keys[row] < 0 && *word_at(crowd, COLUMN_ORDER, row) > wanted.order) {
-            wanted.key = -book->route_keys[row];
-            wanted.order = *word_at(crowd, COLUMN_ORDER, row);
-        }
-
-    // The cache lists its routes from the oldest on.
-    const cached_route *oldest = NULL;
-    for (int row = 0; !wanted.key && row < crowd->view.count; row++) {
-        int32_t key = book->route_keys[row];
-        const cached_route *route = key ? mote_route_cache_find(book->cache, key) : NULL;
-        if (route && route->is_stale && (!oldest || route < oldest))
-            oldest = route;
-    }
-    if (oldest) {
-        wanted.key = oldest->key;
-        wanted.order = oldest->order;
-    }
-    return wanted;
-}
-
-// Builds a route for all who are on it. Returns whether it may build another.
-static bool build_next_route(mote_crowd *crowd) {
-    const crowd_solver *solver = crowd->solver;
+// What the walkers may not do at the same time.
+static void report(mote_crowd *crowd, const agent_columns *agents) {
     order_book *book = &crowd->orders;
-    cached_route wanted = choose_route(crowd);
-    book->is_planning = wanted.key != 0;
-    if (!book->is_planning || book->credit <= 0)
-        return false;
+    cached_route *route = NULL;
+    book->is_planning = false;
 
-    int count = 0;
-    for (int row = 0; row < crowd->view.count; row++)
-        if (abs(book->route_keys[row]) == wanted.key) {
-            book->route_keys[row] = wanted.key;
-            book->numbers[count++] = cell_at(&solver->map, pair_at(crowd, COLUMN_X, row));
+    for (int row = 0, last_key = 0; row < agents->count; row++) {
+        if (book->numbers[row])
+            list_arrival(crowd, row, MOTE_ORDER_DONE);
+
+        int32_t key = book->route_keys[row];
+        if (key && key != last_key) {
+            last_key = key;
+            route = mote_route_cache_find(book->cache, abs(key));
+            book->is_planning |= key < 0 || route->is_stale;
         }
-
-    book->search.work = crowd->view.count / SCAN_DISCOUNT;
-    bool is_built = mote_search_route(&book->search, book->cache, wanted, book->numbers, count);
-    if (book->credit < INT32_MAX)
-        book->credit = (int32_t)MAX(book->credit - book->search.work, -INT32_MAX);
-    return is_built;
+        if (key && route) {
+            route->used_at = crowd->solver->now.clock;
+            route->order = MAX(route->order, agents->order[row]);
+        }
+    }
 }
 
 void mote_guide_agents(void *owner, const agent_columns *agents, float seconds) {
+    // With these marked, no walker writes to anything but its own row.
     mote_crowd *crowd = owner;
-    guide_all(crowd, agents, seconds);
-    while (crowd->orders.is_planning && build_next_route(crowd))
-        ;
+    for (int column = COLUMN_ORDER; column <= COLUMN_WAITED; column++)
+        crowd->varied |= (uint64_t)1 << column;
 
-    uint32_t clock = crowd->solver->now.clock;
-    if (clock % TIDY_SUBSTEPS == 0)
-        mote_route_cache_tidy(crowd->orders.cache, clock);
+    guide_job job = {crowd, agents, seconds};
+    mote_parallel_for(crowd->solver->context, DIVIDE_UP(agents->count, CHUNK), guide_chunk, &job);
+    report(crowd, agents);
+    mote_build_routes(crowd);
 }

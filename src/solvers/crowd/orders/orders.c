@@ -10,13 +10,15 @@ bool mote_orders_init(mote_crowd *crowd, arena *memory) {
     solver->owner = crowd;
 
     return mote_route_search_init(&book->search, &solver->map, memory) &&
+           mote_route_search_init(&book->site, &solver->map, memory) &&
            (book->cache =
                 mote_route_cache_create(&solver->map, (size_t)solver->desc.route_memory, memory));
 }
 
 void mote_orders_clear(order_book *book) {
     book->serial = HOLDING_ORDER;
-    book->leg_count = book->live_legs = book->credit = 0;
+    book->leg_count = book->live_legs = book->credit = book->interrupted = 0;
+    book->search.phase = SEARCH_IDLE;
     book->is_planning = false;
     mote_route_cache_clear(book->cache);
 }

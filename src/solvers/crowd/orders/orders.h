@@ -38,8 +38,10 @@ typedef struct order_book {
 
     route_cache *cache;
     route_search search;
-    int32_t credit;   // cells of search left in this step; negative after a long one
-    bool is_planning; // some agent may be waiting for a route
+    route_search site;   // around a formation
+    int32_t interrupted; // the key of a search that gave way to a newer order's, and is still to do
+    int32_t credit;      // cells of search left in this step
+    bool is_planning;    // some agent may be waiting for a route
 
     // Scratch. The first four are by row.
     float *wish_x, *wish_y, *remaining;
@@ -72,6 +74,11 @@ float mote_form_up(mote_crowd *crowd, int count, mote_vec2 centre, float spacing
 
 // guide.c
 
-// Sets every ordered agent's wish for a substep, and then builds routes while there is credit. With
-// 0 seconds, it only builds.
+// Sets every ordered agent's wish for a substep, and then builds routes. With 0 seconds, it only
+// builds.
 void mote_guide_agents(void *owner, const agent_columns *agents, float seconds);
+
+// routing.c
+
+// Works on the routes that `route_keys` ask for, while there is credit.
+void mote_build_routes(mote_crowd *crowd);

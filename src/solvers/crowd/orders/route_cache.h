@@ -37,10 +37,15 @@ typedef struct route_cache {
 
 // Groups whose walls are grown alike share routes.
 static inline int32_t route_key(const nav_grid *map, int group, int cell) {
-    int first = 0;
-    while (map->groups[first].growth != map->groups[group].growth)
-        first++;
-    return cell * MOTE_CROWD_MAX_GROUPS + first;
+    return cell * MOTE_CROWD_MAX_GROUPS + first_alike(map, group);
+}
+
+static inline int goal_of(int32_t key) {
+    return key / MOTE_CROWD_MAX_GROUPS;
+}
+
+static inline int group_of_key(int32_t key) {
+    return key % MOTE_CROWD_MAX_GROUPS;
 }
 
 // `bytes` is 0 for the default. There is always room for two routes over the whole map.
