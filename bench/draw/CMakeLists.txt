@@ -4,6 +4,6 @@ if(NOT EPOXY_FOUND)
   return()
 endif()
 
-add_executable(bench_draw main.c llvmpipe.c styles.c)
+add_executable(bench_draw main.c liquid.c llvmpipe.c styles.c)
 target_include_directories(bench_draw PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(bench_draw PRIVATE bench_support PkgConfig::EPOXY)

@@ -3,6 +3,7 @@
 //
 // mote's frame is all of it: clearing, soft sprites in floats, bloom, tone mapping and dither.
 // llvmpipe only clears and adds one 8-bit pixel for each point.
+#include "liquid.h"
 #include "llvmpipe.h"
 #include "styles.h"
 #include "support/race.h"
@@ -135,6 +136,8 @@ int main(void) {
     llvmpipe_read(&peer, &theirs[0][0][0]);
     bool met = race_at_least("likeness of the two pictures", likeness(), 0.98);
     met &= race_at_least("mote against llvmpipe", contenders[0].seconds / contenders[1].seconds, 5);
+
+    met &= race_liquid(WIDTH, HEIGHT, THREADS, (contender){"1M points", draw_frame, &small, 0});
 
     close_frame(&small);
     close_frame(&single);

@@ -252,6 +252,8 @@ static bool choose_size(framing_samples *samples, const view *eye, int number, b
 
     if (layer->automatic)
         layer->size = size * defaults[layer->style->kind].size;
+    if (is_liquid(layer) && !mote_auto_spacing(samples, number, &layer->size))
+        return false;
     if (layer->is_dark)
         layer->size = mote_dark_size(layer, size, picture_height);
     if (layer->style->has_size)

@@ -1,6 +1,5 @@
 // The `liquid` layer in the software renderer, measured in linear light.
-#include "mote/drawing.h"
-#include "mote/render.h"
+#include "render/drawing.h"
 #include "support/scenes.h"
 
 #include <math.h>
@@ -146,6 +145,20 @@ TEST(the_size_is_the_fluids_spacing_by_default) {
     assert_memory_equal(&drawn, &other, sizeof drawn);
 }
 
+TEST(with_no_fluid_the_size_is_measured) {
+    static const char *const boxes[] = {"2, 2, 2", "9, 9, 0"};
+    for (int i = 0; i < 2; i++) {
+        running run;
+        run_open(&run, scene_text(ONE_SYSTEM "    emit: [box: {size: [%s], count: %d}]\n"
+                                             "    draw: [liquid]\n" FRONT, boxes[i], i ? 32400 : 64000), NULL);
+        mote_drawing *drawing = mote_create_own_drawing(run.sim, NULL, NULL);
+        require(drawing);
+        assert_near(drawing->settings.layers.items[0].size, 0.05, 0.005);
+        mote_drawing_destroy(drawing);
+        run_close(&run);
+    }
+}
+
 TEST(a_host_that_draws_for_itself_gets_discs) {
     running run;
     run_open(&run, SLAB FRONT, NULL);
@@ -166,6 +179,7 @@ int main(void) {
         cmocka_unit_test(a_solid_is_tinted_by_as_much_as_lies_in_front_of_it),
         cmocka_unit_test(the_bits_are_the_same_on_any_threads_and_instruction_set),
         cmocka_unit_test(the_size_is_the_fluids_spacing_by_default),
+        cmocka_unit_test(with_no_fluid_the_size_is_measured),
         cmocka_unit_test(a_host_that_draws_for_itself_gets_discs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

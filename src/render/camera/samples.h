@@ -53,6 +53,9 @@ bool mote_auto_frame(framing_samples *samples, float aspect, auto_framing automa
 bool mote_auto_size(framing_samples *samples, int layer, const view *eye, float *size,
                     float *picture_height);
 
+// Measures the usual distance between a layer's particles. With too few, it leaves `spacing` alone.
+bool mote_auto_spacing(framing_samples *samples, int layer, float *spacing);
+
 // Chooses an exposure, once every layer has its size.
 bool mote_auto_expose(framing_samples *samples, mote_context *context, const view *eye,
                       float aspect, float *exposure);
