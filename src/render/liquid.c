@@ -1,6 +1,7 @@
 // The steps that draw the `liquid` layers.
 #include "render/liquid.h"
 
+#include "render/canvas.h"
 #include "render/point_set.h"
 
 #define BODY_ROWS 240 // or more: the body is smooth, and its splats are wide
@@ -26,11 +27,11 @@ typedef struct ripple_arguments {
 } ripple_arguments;
 
 typedef struct shade_arguments {
+    light_uniforms lights;
     ripple_arguments ripples;
-    mote_light light;
     mote_vec3 background;
-    float clarity, middle_depth, body_scale, gain;
-    int32_t has_solids, is_transparent;
+    float clarity, middle_depth, body_scale, gain, exposure;
+    int32_t is_transparent, has_backdrop, has_curve, has_layers;
 } shade_arguments;
 
 static int body_divisor(int height) {
@@ -54,14 +55,14 @@ liquid_shape mote_liquid_shape(const mote_drawing *drawing, liquid_image image, 
 }
 
 image_pass_desc mote_liquid_pass(const mote_drawing *drawing, liquid_pass which) {
-    (void)drawing;
     const image_pass_desc passes[] = {
         [LIQUID_PASS_SMOOTH] = {"parts/liquid_smooth.glsl", sizeof(smooth_arguments), NULL},
         [LIQUID_PASS_NORMALS] = {"parts/liquid_normals.glsl", sizeof(ripple_arguments), NULL},
-        [LIQUID_PASS_FRONT_DEPTHS] = {"parts/liquid_layers.glsl", 4, "#define FRONT_DEPTHS"},
-        [LIQUID_PASS_COPY] = {"parts/liquid_layers.glsl", 4, NULL},
-        [LIQUID_PASS_BEHIND] = {"parts/liquid_layers.glsl", 4, "#define BEHIND"},
-        [LIQUID_PASS_SHADE] = {"parts/liquid_shade.glsl", sizeof(shade_arguments), NULL}};
+        [LIQUID_PASS_FRONT_DEPTHS] = {"parts/liquid_layers.glsl", 0, "#define FRONT_DEPTHS"},
+        [LIQUID_PASS_COPY] = {"parts/liquid_layers.glsl", 0, NULL},
+        [LIQUID_PASS_BEHIND] = {"parts/liquid_layers.glsl", 0, "#define BEHIND"},
+        [LIQUID_PASS_SHADE] = {"parts/liquid_shade.glsl", sizeof(shade_arguments),
+                               drawing->lights.definitions}};
     return passes[which];
 }
 
@@ -163,18 +164,19 @@ static void make_surface(liquid_canvas *canvas, const ripple_arguments *ripples)
 static void compose(liquid_canvas *canvas, shade_arguments arguments) {
     bool has_matter = separates_matter(canvas->drawing);
     for (int i = 0; i <= has_matter; i++)
-        RUN(canvas, LIQUID_PASS_COPY, LIQUID_WHOLE_LIGHT + i, &arguments.has_solids,
-            LIQUID_LIGHT + i);
-    RUN(canvas, LIQUID_PASS_FRONT_DEPTHS, LIQUID_FRONT_DEPTHS, &arguments.has_solids,
-        LIQUID_SURFACE, LIQUID_SOLID_DEPTHS);
+        RUN(canvas, LIQUID_PASS_COPY, LIQUID_WHOLE_LIGHT + i, NULL, LIQUID_LIGHT + i);
+    RUN(canvas, LIQUID_PASS_FRONT_DEPTHS, LIQUID_FRONT_DEPTHS, NULL, LIQUID_SURFACE,
+        LIQUID_SOLID_DEPTHS);
     canvas->draw_front(canvas);
 
     for (int i = has_matter; i >= 0; i--) {
         arguments.gain = i == has_matter ? canvas->gain : 0;
-        RUN(canvas, LIQUID_PASS_BEHIND, LIQUID_BEHIND, &arguments.has_solids,
-            LIQUID_WHOLE_LIGHT + i, LIQUID_LIGHT + i);
-        RUN(canvas, LIQUID_PASS_SHADE, LIQUID_LIGHT + i, &arguments, LIQUID_SURFACE, LIQUID_BODY,
-            LIQUID_FOAM, LIQUID_SPRAY, LIQUID_SOLID_DEPTHS, LIQUID_BEHIND);
+        RUN(canvas, LIQUID_PASS_BEHIND, LIQUID_BEHIND, NULL, LIQUID_WHOLE_LIGHT + i,
+            LIQUID_LIGHT + i);
+        RUN(canvas, LIQUID_PASS_SHADE, LIQUID_LIGHT + i, &arguments, LIQUID_HAZE,
+            LIQUID_ENVIRONMENT, LIQUID_SURFACE, LIQUID_SMOOTH, LIQUID_BODY, LIQUID_FOAM,
+            LIQUID_SPRAY, LIQUID_SOLID_DEPTHS, LIQUID_NEAR_COLORS, LIQUID_NEAR_NORMALS,
+            LIQUID_BACKDROP, LIQUID_BEHIND);
     }
 }
 
@@ -196,15 +198,15 @@ void mote_draw_liquid(liquid_canvas *canvas) {
     ripple_arguments ripples = make_ripples(canvas, view_of_canvas(canvas, 1, spacing));
     make_surface(canvas, &ripples);
 
-    mote_light light = drawing->frame.light;
-    light.from = view_vector(&drawing->lens.eye, light.from);
-    light.sky = view_vector(&drawing->lens.eye, mote_vec3_make(0, 1, 0));
-    bool is_transparent = settings->tone.is_transparent;
-    float to_light = is_transparent ? 0 : 1 / MAX(settings->tone.exposure, 1e-12f);
-    compose(canvas,
-            (shade_arguments){ripples, light,
-                              mote_vec3_scale(vec3_of(settings->tone.background), to_light),
-                              clarities / (float)count, drawing->lens.eye.focus,
-                              1 / (float)body_divisor(canvas->height),
-                              .has_solids = canvas->has_depths, .is_transparent = is_transparent});
+    const view *eye = &drawing->lens.eye;
+    const tone_settings *tone = &settings->tone;
+    compose(canvas, (shade_arguments){mote_lights_in_view(&drawing->lights, eye, (mote_vec2){0},
+                                                          canvas->width, canvas->height),
+                                      ripples, vec3_of(tone->background), clarities / (float)count,
+                                      eye->focus, 1 / (float)body_divisor(canvas->height),
+                                      .exposure = MAX(tone->exposure, 1e-12f),
+                                      .is_transparent = tone->is_transparent,
+                                      .has_backdrop = has_backdrop(drawing),
+                                      .has_curve = drawing->draw_list->grids.is_tone_mapped,
+                                      .has_layers = drawing->frame.solid_count > 0});
 }

@@ -5,8 +5,7 @@
 // smoothed into one surface, which is shaded over what lies behind it.
 #pragma once
 
-#include "render/drawing.h"
-#include "render/image_pass.h"
+#include "render/lighting/surface_passes.h"
 
 typedef enum liquid_image {
     LIQUID_ROUGH, // see parts/liquid_smooth.glsl, which takes turns with the next
@@ -25,8 +24,19 @@ typedef enum liquid_image {
     LIQUID_LIGHT = LIQUID_OWN_IMAGES,
     LIQUID_MATTER,
     LIQUID_SOLID_DEPTHS,
+    LIQUID_BACKDROP,
+    LIQUID_HAZE, // the rest are among the solids' images: see solids_image
+    LIQUID_ENVIRONMENT,
+    LIQUID_NEAR_COLORS,
+    LIQUID_NEAR_NORMALS,
     LIQUID_IMAGES,
 } liquid_image;
+
+static inline surface_image solids_image(liquid_image image) {
+    static const surface_image all[] = {IMAGE_HAZE, IMAGE_ENVIRONMENT, IMAGE_NEAR_COLORS,
+                                        IMAGE_NEAR_NORMALS};
+    return all[image - LIQUID_HAZE];
+}
 
 typedef struct liquid_shape {
     int width, height;
@@ -95,7 +105,7 @@ typedef struct splat_job {
 MOTE_PRIVATE_API int mote_splat_columns(const mote_sim *sim, const splat_job *job,
                                         const float *columns[SPLAT_COLUMNS]);
 
-#define LIQUID_MAX_INPUTS 6
+#define LIQUID_MAX_INPUTS 12
 
 // What a renderer does for it.
 typedef struct liquid_canvas liquid_canvas;
@@ -104,7 +114,6 @@ struct liquid_canvas {
     const mote_sim *sim;
     int width, height;
     float gain; // on the framebuffer's light
-    bool has_depths;
 
     void (*splat)(liquid_canvas *canvas, const splat_job *job);
     void (*run)(liquid_canvas *canvas, liquid_pass which, liquid_image target,

@@ -149,8 +149,11 @@ TEST(with_no_fluid_the_size_is_measured) {
     static const char *const boxes[] = {"2, 2, 2", "9, 9, 0"};
     for (int i = 0; i < 2; i++) {
         running run;
-        run_open(&run, scene_text(ONE_SYSTEM "    emit: [box: {size: [%s], count: %d}]\n"
-                                             "    draw: [liquid]\n" FRONT, boxes[i], i ? 32400 : 64000), NULL);
+        run_open(&run,
+                 scene_text(ONE_SYSTEM "    emit: [box: {size: [%s], count: %d}]\n"
+                                       "    draw: [liquid]\n" FRONT,
+                            boxes[i], i ? 32400 : 64000),
+                 NULL);
         mote_drawing *drawing = mote_create_own_drawing(run.sim, NULL, NULL);
         require(drawing);
         assert_near(drawing->settings.layers.items[0].size, 0.05, 0.005);

@@ -139,9 +139,14 @@ void mote_gl_draw_liquid(mote_gl_renderer *renderer, const mote_sim *sim, bool i
     if (!renderer->liquid)
         return;
 
-    framebuffer->liquid->all[LIQUID_SOLID_DEPTHS] = or_blank(renderer, renderer->depths);
+    const gpu_texture **all = framebuffer->liquid->all;
+    all[LIQUID_SOLID_DEPTHS] = renderer->depths;
+    all[LIQUID_BACKDROP] = or_blank(renderer, framebuffer->backdrop);
+    for (liquid_image i = LIQUID_HAZE; i < LIQUID_IMAGES; i++)
+        all[i] = mote_gl_surface_image(renderer, solids_image(i));
+
     gl_canvas canvas = {{renderer->drawing, sim, framebuffer->width, framebuffer->height,
-                         renderer->gain, renderer->depths != NULL, splat, run, draw_front},
+                         renderer->gain, splat, run, draw_front},
                         renderer,
                         framebuffer->liquid,
                         is_on_device};

@@ -1,6 +1,5 @@
 // Takes a picture apart at a liquid's surface.
 
-uniform int has_solids;
 uniform sampler2D first;
 uniform sampler2D second;
 
@@ -8,8 +7,7 @@ vec4 shade(ivec2 pixel) {
     vec4 a = fetch(first, pixel), b = fetch(second, pixel);
 #if defined(FRONT_DEPTHS)
     // The nearer of the surface, and of any solids.
-    float solid = has_solids != 0 ? b.x : 1e30;
-    return vec4(dot(a.xyz, a.xyz) > 0.25 ? min(a.w, solid) : solid);
+    return vec4(dot(a.xyz, a.xyz) > 0.25 ? min(a.w, b.x) : b.x);
 #elif defined(BEHIND)
     // What lies behind, given the whole picture and what lies in front.
     return max(a - b, 0.0) / max(1.0 - b.a, 0.004);

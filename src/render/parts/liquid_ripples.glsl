@@ -5,7 +5,7 @@
 uniform vec3 wave_vectors[6]; // radians for each metre, in the camera's frame
 uniform float wave_phases[6]; // at the camera
 
-const float RIPPLE_SLOPE = 0.085;
+const float RIPPLE_SLOPE = 0.09;
 
 // The slope, and the height up to 1.
 vec4 waves_at(vec3 at) {

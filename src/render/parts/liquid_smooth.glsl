@@ -12,7 +12,7 @@ uniform int stride;
 uniform sampler2D rough;
 
 // In spacings.
-const float DEPTH_REACH = 2.2;
+const float DEPTH_REACH = 2.0;
 const float OUTLINE_REACH = 0.9;
 const float RANGE = 1.2;
 

@@ -11,7 +11,7 @@ const float SPHERE_RADIUS = 0.95; // in spacings: enough to close the gaps betwe
 const float SPHERE_INSET = 0.3;
 const float BODY_RADIUS = 2.2;
 const float FOAM_RADIUS = 1.6;
-const float SPRAY_RADIUS = 0.28;
+const float SPRAY_RADIUS = 0.22;
 const float LEAST_RADIUS = 1.5; // pixels
 
 const float STREAK_SECONDS = 0.004;
@@ -66,7 +66,7 @@ Splat splat_of(vec3 position, float scale, vec4 given) {
     vec2 across = vec2(dot(extras.yzw, to_up), dot(extras.yzw, to_right)) * STREAK_SECONDS;
     across *= inversesqrt(1.0 + dot(across, across) / (size * size));
     float reach = length(vec3(across, width));
-    vec4 amount = depth_sums * (3.0 * radius * radius / (width * reach)) + vec4(0.0, 0.0, across / width);
+    vec4 amount = depth_sums * (2.2 * radius * radius / (width * reach)) + vec4(0.0, 0.0, across / width);
 #endif
 
     vec2 centre = pixel_of(at);

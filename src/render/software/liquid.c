@@ -155,7 +155,7 @@ void mote_liquid_draw(liquid_renderer *self, const liquid_images *images,
                       sprite_drawer *draw_sprites, const void *user) {
     const framebuffer_level *level = &framebuffer->levels[0];
     software_canvas canvas = {
-        {self->drawing, sim, level->width, level->height, 1, true, splat, run, draw_front},
+        {self->drawing, sim, level->width, level->height, 1, splat, run, draw_front},
         self,
         framebuffer,
         draw_sprites,
@@ -172,6 +172,10 @@ void mote_liquid_draw(liquid_renderer *self, const liquid_images *images,
     all[LIQUID_LIGHT] = all[LIQUID_MATTER] = level_image(framebuffer, 0);
     for (int i = 0; framebuffer->matter && i < 3; i++)
         all[LIQUID_MATTER].channels[i] = framebuffer->matter + i * level->stride;
+
+    all[LIQUID_BACKDROP] = framebuffer->backdrop;
+    for (liquid_image i = LIQUID_HAZE; i < LIQUID_IMAGES; i++)
+        all[i] = framebuffer->surfaces[solids_image(i)];
 
     mote_framebuffer_flatten(framebuffer);
     mote_draw_liquid(&canvas.base);
