@@ -6,6 +6,7 @@
 typedef struct gl_liquid {
     gpu_shader *passes[LIQUID_PASSES];
     gpu_shader *splats[LIQUID_SPLATS];
+    const gpu_texture *no_solids; // one depth, which is far away
 } gl_liquid;
 
 typedef struct gl_liquid_images {
@@ -33,11 +34,16 @@ void mote_prepare_liquid(mote_gl_renderer *renderer) {
 
     gl_liquid *liquid = renderer->liquid = NEW(pool->memory, gl_liquid);
     pool->failed |= !liquid;
-    for (liquid_pass i = 0; liquid && i < LIQUID_PASSES; i++) {
+    if (!liquid || !(liquid->no_solids = mote_gpu_target(pool, 1, 1, GPU_R32F)))
+        return;
+
+    mote_gpu_upload_texels(renderer->gl, liquid->no_solids,
+                           (gpu_texels){&(float){1e30f}, 1, 1, 1, 0});
+    for (liquid_pass i = 0; i < LIQUID_PASSES; i++) {
         image_pass_desc desc = mote_liquid_pass(renderer->drawing, i);
         liquid->passes[i] = mote_gpu_image_pass(pool, &desc);
     }
-    for (liquid_splat i = 0; liquid && i < LIQUID_SPLATS; i++)
+    for (liquid_splat i = 0; i < LIQUID_SPLATS; i++)
         liquid->splats[i] = mote_gpu_shader(
             pool,
             &(gpu_shader_desc){"liquid_quads.glsl", sizeof(quad_arguments), splat_definition(i),
@@ -140,7 +146,7 @@ void mote_gl_draw_liquid(mote_gl_renderer *renderer, const mote_sim *sim, bool i
         return;
 
     const gpu_texture **all = framebuffer->liquid->all;
-    all[LIQUID_SOLID_DEPTHS] = renderer->depths;
+    all[LIQUID_SOLID_DEPTHS] = renderer->depths ? renderer->depths : renderer->liquid->no_solids;
     all[LIQUID_BACKDROP] = or_blank(renderer, framebuffer->backdrop);
     for (liquid_image i = LIQUID_HAZE; i < LIQUID_IMAGES; i++)
         all[i] = mote_gl_surface_image(renderer, solids_image(i));

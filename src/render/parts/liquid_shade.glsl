@@ -132,7 +132,8 @@ vec4 liquid_at(vec2 pixel, float depth, vec3 normal, float ripples) {
     // Ripples focus the light into a net, on solids and in the liquid itself.
     float net = exp2(-7.0 * abs(waves_at(0.75 * point_of(source, depth + thickness * ray.z)).w));
     net = (net - 0.2) * min(ripples * thickness / (3.0 * spacing + thickness), 1.0);
-    thickness += LEAST_THICKNESS * spacing * exp2(-min(2.0 * thickness / (LEAST_THICKNESS * spacing), 30.0));
+    float lacking = max(1.0 - thickness / (2.0 * LEAST_THICKNESS * spacing), 0.0);
+    thickness += LEAST_THICKNESS * spacing * lacking * lacking;
     float lengths = min(thickness / clarity, 30.0);
     float unscattered = exp2(-lengths);
     vec3 passing = exp2(max(-lengths * (absorption - least(absorption) + 1.0), -40.0));
@@ -146,9 +147,9 @@ vec4 liquid_at(vec2 pixel, float depth, vec3 normal, float ripples) {
     vec2 froth = interpolate(foam, body_pixel).xy;
     float clear = 1.0;
     if (froth.x > 1e-3) {
-        float lace = 0.3 + 2.0 * exp2(-7.0 * abs(waves_at(at).w));
+        vec2 lace = exp2(-5.0 * abs(vec2(waves_at(at).w, waves_at(2.3 * at).w)));
         float amount = froth.x * unhidden(froth, depth);
-        clear = exp2(-min(lace * amount * amount / (amount + 1.5), 30.0));
+        clear = exp2(-(0.4 + 3.0 * lace.x + 2.0 * lace.y) * amount * amount / (amount * amount + 3.0));
     }
     return over_picture(mix(whitened(falling), own, clear), passing * ((1.0 - reflected) * clear), source, 1.0 + 3.0 * net * immersed);
 }
@@ -161,6 +162,14 @@ float open_share(ivec2 pixel, float depth, float softness) {
     return mix(open.y, open.x, min(near - 2.0 * floor(0.5 * near), 1.0));
 }
 
+// Blurred a little, so that a step in depth is not jagged.
+vec3 normal_at(ivec2 pixel) {
+    vec3 sum = fetch(surface_image, pixel).xyz;
+    for (int i = 0; i < 4; i++)
+        sum += fetch(surface_image, pixel + (i < 2 ? ivec2(2 * i - 1, 0) : ivec2(0, 2 * i - 5))).xyz;
+    return unit(sum);
+}
+
 vec4 shade(ivec2 pixel) {
     vec4 color = fetch(behind, pixel);
     vec4 top = fetch(surface_image, pixel);
@@ -169,7 +178,7 @@ vec4 shade(ivec2 pixel) {
     if (top.w > 0.0) {
         coverage = length(top.xyz) * open_share(pixel, top.w, 2.0 * metres_per_pixel(top.w));
         if (coverage > 0.0)
-            color = mix(color, liquid_at(vec2(pixel), top.w, normalize(top.xyz), fetch(smoothed, pixel).z), coverage);
+            color = mix(color, liquid_at(vec2(pixel), top.w, normal_at(pixel), fetch(smoothed, pixel).z), coverage);
     }
 
     if (drops.x > 0.0) {
