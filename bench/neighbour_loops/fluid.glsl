@@ -1,15 +1,16 @@
-/// Only the first of a fluid's two sweeps: the density, by Wendland's kernel.
+/// Only the first of a fluid's two sweeps: the density.
 /// @lists forces
 
 uniform float spacing;
 
 void main() {
-    float reach = 2.0 * spacing;
+    float reach = 1.8 * spacing;
     float density = 0.0;
     for (uint other : neighbours(reach)) {
-        float within = distance(TDIn_P(0, other), P);
-        float rest = (reach - within) * (reach - within);
-        density += rest * (0.25 * reach + within) * rest;
+        vec3 offset = TDIn_P(0, other) - P;
+        float u = 1.0 - dot(offset, offset) * (1.0 / (reach * reach));
+        float square = u * u;
+        density += square * u * (0.84 + square * square);
     }
     accel.y += density;
 }

@@ -1,4 +1,4 @@
-# Steps are so short that the points stay where they are, with about 33 neighbours each.
+# Steps are so short that the points stay where they are, with about 24 neighbours each.
 mote: 1
 step_rate: 100000
 systems:

@@ -20,7 +20,7 @@ typedef struct point {
 } point;
 
 struct cell_list {
-    int width; // in cells, with an empty one at each end
+    int widths[3]; // in cells, with an empty one at each end
     float radius;
     int *starts;
     int *cells;
@@ -30,12 +30,18 @@ struct cell_list {
     int *neighbours;
 };
 
-cell_list *cell_list_create(int count, float side, float radius) {
+static int count_cells(const int widths[3]) {
+    return widths[0] * widths[1] * widths[2];
+}
+
+cell_list *cell_list_create(int count, const float size[3], float radius) {
     cell_list *list = race_allocate(sizeof *list);
-    int width = (int)(side / radius) + 3;
-    *list = (cell_list){width,
+    int widths[3];
+    for (int k = 0; k < 3; k++)
+        widths[k] = (int)(size[k] / radius) + 3;
+    *list = (cell_list){{widths[0], widths[1], widths[2]},
                         radius,
-                        race_allocate((width * width * width + 2) * sizeof(int)),
+                        race_allocate((count_cells(widths) + 2) * sizeof(int)),
                         race_allocate(count * sizeof(int)),
                         race_allocate(count * sizeof(int)),
                         race_allocate(count * sizeof(point)),
@@ -55,14 +61,14 @@ static int cell_of(const cell_list *list, const float p[3]) {
     float scale = 1 / list->radius;
     int cell = 0;
     for (int k = 2; k >= 0; k--)
-        cell = cell * list->width + (int)(p[k] * scale) + 1;
+        cell = cell * list->widths[k] + (int)(p[k] * scale) + 1;
     return cell;
 }
 
 static void sort(cell_list *list, const mote_cloud *cloud) {
     const float *const *p = cloud->position;
     const float *const *v = cloud->velocity;
-    int cells = list->width * list->width * list->width;
+    int cells = count_cells(list->widths);
     memset(list->starts, 0, (cells + 2) * sizeof(int));
 
     for (int i = 0; i < cloud->count; i++) {
@@ -89,7 +95,7 @@ static int search(const cell_list *list, const point *own, int *found) {
     float reach = list->radius * list->radius;
     int count = 0;
     for (int run = 0; run < RUNS; run++) {
-        int middle = cell + ((run / 3 - 1) * list->width + run % 3 - 1) * list->width;
+        int middle = cell + ((run / 3 - 1) * list->widths[1] + run % 3 - 1) * list->widths[0];
         for (int j = list->starts[middle - 1], end = list->starts[middle + 2]; j < end; j++) {
             const float *p = list->points[j].p;
             float offset[3] = {p[0] - own->p[0], p[1] - own->p[1], p[2] - own->p[2]};
@@ -149,12 +155,14 @@ void cell_list_boids(cell_list *list, const mote_boids_desc *rules, const mote_c
     }
 }
 
-static float wendland(float q) {
-    return (1 - q) * (1 - q) * (1 - q) * (1 - q) * (1 + 4 * q);
+// mote's own, of the squared distance over the squared radius.
+static float kernel(float squared) {
+    float u = 1 - squared;
+    return u * u * u * (0.84f + u * u * u * u);
 }
 
 static void weigh(cell_list *list, int count, float weight, float stiffness) {
-    float per_radius = 1 / list->radius;
+    float per_square = 1 / (list->radius * list->radius);
     list->first_neighbour[0] = 0;
     for (int i = 0; i < count; i++) {
         point *own = &list->points[i];
@@ -166,7 +174,7 @@ static void weigh(cell_list *list, int count, float weight, float stiffness) {
         for (int n = 0; n < found_count; n++) {
             const float *p = list->points[found[n]].p;
             float offset[3] = {p[0] - own->p[0], p[1] - own->p[1], p[2] - own->p[2]};
-            sum += wendland(sqrtf(dot(offset, offset)) * per_radius);
+            sum += kernel(dot(offset, offset) * per_square);
         }
 
         float density = sum * weight;
@@ -177,11 +185,12 @@ static void weigh(cell_list *list, int count, float weight, float stiffness) {
 
 void cell_list_fluid(cell_list *list, const mote_fluid_desc *fluid, const mote_cloud *points,
                      float *const acceleration[3]) {
+    float per_square = 1 / (list->radius * list->radius);
+    float side = fluid->spacing * fluid->spacing * per_square;
     float weight =
-        1 / (1 + 6 * wendland(0.5f) + 12 * wendland(sqrtf(2) / 2) + 8 * wendland(sqrtf(3) / 2));
-    float viscosity = 30 * (fluid->viscosity + 0.01f * fluid->spacing * fluid->sound_speed) /
-                      (list->radius * list->radius);
-    float per_radius = 1 / list->radius;
+        1 / (kernel(0) + 6 * kernel(side) + 12 * kernel(2 * side) + 8 * kernel(3 * side));
+    float viscosity =
+        10 / 0.396f * per_square * (fluid->viscosity + 0.01f * fluid->spacing * fluid->sound_speed);
     sort(list, points);
     weigh(list, points->count, weight, fluid->sound_speed * fluid->sound_speed);
 
@@ -197,14 +206,13 @@ void cell_list_fluid(cell_list *list, const mote_fluid_desc *fluid, const mote_c
                 parting[k] = own->v[k] - other->v[k];
             }
 
-            float squared = dot(away, away);
-            float rest = 1 - sqrtf(squared) * per_radius;
+            float u = 1 - dot(away, away) * per_square;
             float drag = viscosity * own->calm * dot(parting, away);
-            float push = rest * rest * rest * (own->pressure + other->pressure - drag);
+            float push = u * u * (0.36f + u * u * u * u) * (own->pressure + other->pressure - drag);
             for (int k = 0; k < 3; k++)
                 sum[k] += away[k] * push;
         }
         for (int k = 0; k < 3; k++)
-            acceleration[k][list->rows[i]] = sum[k] * 20 * weight * per_radius * per_radius;
+            acceleration[k][list->rows[i]] = sum[k] * 14 * weight * per_square;
     }
 }

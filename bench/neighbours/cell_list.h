@@ -5,8 +5,10 @@
 
 typedef struct cell_list cell_list;
 
-// For points in the cube from 0 to `side`.
-cell_list *cell_list_create(int count, float side, float radius);
+#define FLUID_REACH 1.8f // spacings: the radius that a fluid's list must have
+
+// For points in the box from 0 to `size`.
+cell_list *cell_list_create(int count, const float size[3], float radius);
 void cell_list_destroy(cell_list *list);
 
 // Each does what mote's solver does, except that the fluid has no walls.

@@ -8,8 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define SPACING 0.5f // so that both solvers search 1 m, and find about 33 neighbours
-#define RADIUS 1.0f
+#define SPACING 0.5f // a boid finds about 33 neighbours, and a point of the fluid 24
+#define BOID_RADIUS 1.0f
 
 typedef struct field {
     bool is_fluid;
@@ -44,11 +44,13 @@ static void scatter(float *columns, int count, int width, bool is_fluid) {
 static field make_field(mote_context *context, int count, bool is_fluid) {
     mote_error error;
     int width = (int)ceil(cbrt(count));
+    float side = (float)width * SPACING;
     field made = {.is_fluid = is_fluid,
                   .cloud.count = count,
                   .memory = race_allocate(count * sizeof(float[12])),
                   .grid = mote_grid_create(context, count, 0, &error),
-                  .list = cell_list_create(count, (float)width * SPACING, RADIUS)};
+                  .list = cell_list_create(count, (const float[]){side, side, side},
+                                           is_fluid ? FLUID_REACH * SPACING : BOID_RADIUS)};
     race_require(made.grid, &error);
 
     scatter(made.memory, count, width, is_fluid);

@@ -1,4 +1,5 @@
 // Fluids and grains in scenes, against measurements and textbook results.
+#include "mote/neighbours.h"
 #include "support/scenes.h"
 #include "support/scratch.h"
 #include "support/water.h"
@@ -73,6 +74,31 @@ static void check_resting_tank(int dimensions, double spacing) {
 TEST(slow_a_tank_rests_at_its_density) {
     check_resting_tank(2, 0.02);
     check_resting_tank(3, 0.05);
+}
+
+// Ten substeps are each the longest that the solver allows. A little past that, a tank simmers.
+TEST(water_rests_at_the_longest_substep) {
+    for (int is_viscous = 0; is_viscous <= 1; is_viscous++) {
+        mote_fluid_desc water = mote_fluid_defaults();
+        water.viscosity = is_viscous ? 0.055f : 0;
+        double rate = 1.0001 / (10 * mote_fluid_max_step(&water, NULL));
+
+        running run;
+        run_open(
+            &run,
+            scene_text(
+                "step_rate: %g\n" ONE_SYSTEM
+                "    emit: [lattice: {size: [0.25, 2, 0.25], position: [0, 1, 0], jitter: 0.1}]\n"
+                "    forces: [gravity, fluid: {sound_speed: 30, viscosity: %g,\n"
+                "        tank_min: [-0.125, 0, -0.125], tank_max: [0.125, 9, 0.125]}]\n",
+                rate, water.viscosity),
+            NULL);
+        assert_int_equal(mote_effect_system(run.effect, 0)->substeps, 10);
+        run_steps(&run, (int)(4 * rate));
+        assert_between(rms_speed(&run), 0, 0.015);
+        assert_near(summarise(&run, "P.y").mean, 1, 0.025);
+        run_close(&run);
+    }
 }
 
 // Martin and Moyce, "An experimental study of the collapse of liquid columns on a rigid horizontal
@@ -396,6 +422,7 @@ TEST(grains_slip_at_coulombs_angle) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(slow_a_tank_rests_at_its_density),
+        cmocka_unit_test(water_rests_at_the_longest_substep),
         cmocka_unit_test(slow_a_dam_breaks_as_martin_and_moyce_measured),
         cmocka_unit_test(viscosity_gives_poiseuilles_flow),
         cmocka_unit_test(cohesion_rounds_a_drop_and_keeps_its_momentum),

@@ -12,7 +12,7 @@ static double spread_of(const running *run, const char *column) {
 }
 
 // A tank 1 m wide holds water 0.5 m deep. After 2 s the collider goes, and frees the water that it
-// had pressed against its surface.
+// had pressed against its surface. The plane sinks slowly, as water that it dropped would splash.
 TEST(slow_water_that_is_born_too_close_stays_calm_and_keeps_its_volume) {
 #define LATTICE "lattice: {size: [1, 0.5, 0], position: [0.5, 0.25, 0]}"
 #define UNTIL_TWO "position: [0.5, 'time < 2.0 ? 0.2 : -9.0', 0]"
@@ -21,7 +21,7 @@ TEST(slow_water_that_is_born_too_close_stays_calm_and_keeps_its_volume) {
         {LATTICE, "collide_box: {size: [0.4, 0.3, 1], " UNTIL_TWO "}"},
         {LATTICE,
          "collide_box: {size: [0.3, 0.3, 1], position: [0.1, 'time < 2.0 ? 0.1 : -9.0', 0]}"},
-        {LATTICE, "collide_plane: {" UNTIL_TWO "}"},
+        {LATTICE, "collide_plane: {position: [0, 'min(0.2, 0.8 - 0.3 * time)', 0]}"},
         {"box: {size: [1, 0.5, 0], position: [0.5, 0.25, 0], count: 200}", ""}};
     for (int i = 0; i < COUNT_OF(cases); i++) {
         running run;
@@ -39,7 +39,7 @@ TEST(slow_water_that_is_born_too_close_stays_calm_and_keeps_its_volume) {
             top = 0;
             for (int row = 0; row < run_count(&run); row++)
                 top = fmax(top, run_floats(&run, "P.y")[row]);
-            assert_between(top, 0.2, step < 120 ? level : 0.9);
+            assert_between(top, 0.2, level);
         }
         assert_int_equal(run_count(&run), 200);
         assert_near(top, 0.475, 0.05);
@@ -215,7 +215,7 @@ TEST(wrong_scenes_say_why) {
          "a crowd moves its own points, so it takes no grains"},
         {ONE_SYSTEM "    emit: [rope]\n" CROWD "    update: [constraints]\n",
          "takes no constraints"},
-        {ONE_POINT "    forces: [fluid: {spacing: 0.00001}]\n", "would need 55556 substeps"},
+        {ONE_POINT "    forces: [fluid: {spacing: 0.00001}]\n", "would need 32259 substeps"},
         {ONE_POINT "    forces: [fluid: {tank_min: [0, 2, 0], tank_max: [1, 1, 1]}]\n",
          "tank_min.y"},
         {ONE_POINT "    forces: [grains: {radius: '0.1 + time'}]\n", "radius that varies"},

@@ -6,12 +6,14 @@
 
 #include <math.h>
 
-// The kernel's reach in spacings, which gives a point about 33 neighbours in 3D and 20 in 2D.
-#define REACH_3D 2.0f
-#define REACH_2D 2.5f
+// The kernel's reach in spacings, which gives a point about 24 neighbours in 3D and 16 in 2D.
+#define REACH_3D 1.8f
+#define REACH_2D 2.25f
 
-// The stability limits of one step, in units of the spacing and the step.
-#define MAX_SOUND_SPEED 0.9f
+// The stability limits of one step, in units of the spacing and the step. A tank starts to simmer
+// at a speed of about 1.75. A viscosity takes up some of that, as so much more speed would.
+#define MAX_SOUND_SPEED 1.55f
+#define SPEED_OF_VISCOSITY 4.0f
 #define MAX_VISCOSITY 0.05f
 #define MAX_COHESION 0.002f
 
@@ -62,7 +64,8 @@ float mote_fluid_max_step(const mote_fluid_desc *desc, mote_error *error) {
         return 0.0f;
 
     float_mode host_mode = float_mode_enter();
-    float step = MAX_SOUND_SPEED * fluid.spacing / fluid.sound_speed;
+    float speed = fluid.sound_speed + SPEED_OF_VISCOSITY * fluid.viscosity / fluid.spacing;
+    float step = MAX_SOUND_SPEED * fluid.spacing / speed;
     if (fluid.viscosity > 0)
         step = MIN(step, MAX_VISCOSITY * fluid.spacing * fluid.spacing / fluid.viscosity);
     if (fluid.cohesion > 0)
@@ -78,9 +81,8 @@ static float lattice_sum(int axes, float reach, int first_layer) {
     for (int x = first_layer; x <= 2; x++) {
         for (int y = -2; y <= 2; y++) {
             for (int z = -depth; z <= depth; z++) {
-                float q = sqrtf((float)(x * x + y * y + z * z)) / reach;
-                float rest = MAX(1.0f - q, 0.0f);
-                sum += rest * rest * rest * rest * (1.0f + 4.0f * q);
+                float u = MAX(1.0f - (float)(x * x + y * y + z * z) / (reach * reach), 0.0f);
+                sum += u * u * u * (KERNEL_CUBIC + u * u * u * u);
             }
         }
     }
@@ -90,7 +92,7 @@ static float lattice_sum(int axes, float reach, int first_layer) {
 // The mean of the squared distance in Monaghan's viscosity, which stands in for each pair's own as
 // the divisor.
 static float mean_square(int axes, float reach) {
-    return reach * reach * (float)((axes + 2) * (axes + 3)) / (float)((axes + 6) * (axes + 7));
+    return reach * reach * (axes == 3 ? 0.396f : 0.334f);
 }
 
 static fluid_job prepare(const mote_fluid_desc *fluid, int axes, float dt) {
@@ -102,19 +104,22 @@ static fluid_job prepare(const mote_fluid_desc *fluid, int axes, float dt) {
     float no_slip = 2.0f / (spacing * spacing * wall_share); // a rate, for a unit of viscosity
 
     float pace = spacing / dt;
-    float sound_speed = MIN(fluid->sound_speed, MAX_SOUND_SPEED * pace);
     float own_viscosity = MIN(fluid->viscosity, MAX_VISCOSITY * spacing * pace);
+    float sound_speed = MIN(fluid->sound_speed,
+                            MAX_SOUND_SPEED * pace - SPEED_OF_VISCOSITY * own_viscosity / spacing);
     float viscosity = own_viscosity + ARTIFICIAL_VISCOSITY * spacing * sound_speed;
 
     // What a unit of pressure does to two points at the distance where cohesion is measured.
-    float q = COHESION_DISTANCE / reach;
-    float pull = 20.0f * weight * q * (1.0f - q) * (1.0f - q) * (1.0f - q) / metres;
+    float u = 1.0f - COHESION_DISTANCE * COHESION_DISTANCE / (reach * reach);
+    float slope_weight = 14.0f * weight / (metres * metres);
+    float pull =
+        slope_weight * u * u * (SLOPE_SQUARE + u * u * u * u) * COHESION_DISTANCE * spacing;
     float cohesion = MIN(fluid->cohesion, MAX_COHESION * pace / dt);
 
     fluid_job job = {
         .reach = metres,
         .weight = weight,
-        .kernel_unit = 4.0f / (metres * metres * metres * metres * metres),
+        .slope_weight = slope_weight,
         .stiffness = sound_speed * sound_speed,
         .viscosity = 2.0f * (float)(axes + 2) * viscosity / mean_square(axes, metres),
         .cohesion = cohesion / (pull * (COHESION_DISTANCE - 1.0f) * spacing),

@@ -1,12 +1,17 @@
 // The SPH constants that the SIMD and GPU code share.
 //
-// Density is relative to that at rest. With q the distance over `reach`, a neighbour adds
-// weight (1 - q)^4 (1 + 4 q) to it: Wendland's kernel, under which points do not pair up.
+// Density is relative to that at rest. With u = 1 - (distance / reach)^2, a neighbour adds
+// weight u^3 (KERNEL_CUBIC + u^4) to it. From half a spacing out, that follows Wendland's kernel of
+// a ninth more reach, under which points do not pair up. But it has a quarter fewer neighbours, and
+// takes no square root, which would cost more than all the rest.
 #pragma once
 
 #include "solvers/neighbour_grid/grid.h"
 
 #include <math.h>
+
+#define KERNEL_CUBIC 0.84f
+#define SLOPE_SQUARE 0.36f // 3/7 of that: the kernel's slope along u is 7 u^2 (this + u^4)
 
 // Pressure stops growing here, so that points on top of each other do not explode.
 #define MAX_COMPRESSION 0.2f
@@ -32,12 +37,12 @@ enum {
 
 // The uniforms of solvers/fluid/gpu/fluid.comp are these floats, in this order.
 typedef struct fluid_job {
-    float reach;       // m
-    float weight;      // so that a square lattice has density 1
-    float kernel_unit; // 4 / reach^5, as the sweeps work in metres and not in q
-    float stiffness;   // the speed of sound, squared
-    float viscosity;   // as FLUID_PRESSURE, for each unit of two points' velocity dot their offset
-    float cohesion;    // as FLUID_PRESSURE, for each metre beyond a spacing
+    float reach;        // m
+    float weight;       // so that a square lattice has density 1
+    float slope_weight; // 14 weight / reach^2
+    float stiffness;    // the speed of sound, squared
+    float viscosity;    // as FLUID_PRESSURE, for each unit of two points' velocity dot their offset
+    float cohesion;     // as FLUID_PRESSURE, for each metre beyond a spacing
 
     // A wall stands in for the fluid beyond it. Half a spacing away it fills `wall_share` of a
     // point's surroundings, as more of the lattice would, and that falls by 1 a spacing, so that it

@@ -8,7 +8,16 @@
 
 #define GROUP_VECTORS (GROUP_SIZE / LANE_COUNT)
 
-// Between the sweeps, the results are free to hold this.
+// As BATCH, but enough for nearly every group, as the end of each loop is mispredicted.
+#define FLUID_BATCH 128
+
+#if defined(__GNUC__) && !defined(MOTE_COMPACT)
+#define UNROLL_TWICE _Pragma("GCC unroll 2")
+#else
+#define UNROLL_TWICE
+#endif
+
+// Between the sweeps, the results are free to hold this. It is 0 for a point whose own stays 1.
 #define NEXT_BIRTH_DENSITY(group) (group)->points->result[0]
 
 // The fraction of a point's surroundings that is inside the tank.
@@ -71,59 +80,69 @@ FORCE_INLINE openness measure_walls(const fluid_job *job, const point_group *gro
                        vf_mul(slopes[2], vf_mul(parts[0], parts[1]))}};
 }
 
-// Lanes past the group's end repeat its last point.
-FORCE_INLINE vfloat collider_cover(const fluid_job *job, const point_group *group, int first,
-                                   int component) {
-    float lanes[LANE_COUNT];
+// The rows of the group's points from `first` on. Lanes past its end repeat its last point.
+FORCE_INLINE vint rows_of(const point_group *group, int first) {
     const int32_t *rows = group->points->rows;
-    for (int i = 0; i < LANE_COUNT; i++)
-        lanes[i] =
-            job->collider_cover[component][rows[MIN(first + i, group->first + group->count - 1)]];
-    return vf_load(lanes);
+    int end = group->first + group->count;
+    return vi_select(vi_less(vi_lane_numbers(), vi_set((uint32_t)(end - first))),
+                     vi_load(rows + first), vi_set((uint32_t)rows[end - 1]));
 }
 
-// reach^5 / 4 times Wendland's kernel.
-FORCE_INLINE vfloat kernel(vfloat distance, vfloat reach) {
-    vfloat within = vf_min(distance, reach);
-    vfloat rest = vf_mul(vf_sub(reach, within), vf_sub(reach, within));
-    return vf_mul(vf_mul(rest, vf_mul_add(reach, vf_set(0.25f), within)), rest);
+FORCE_INLINE vfloat gather(const float *column, const point_group *group, int first) {
+    return vf_from_bits(vi_gather(column, rows_of(group, first)));
 }
 
-// Keeps the candidates that any of the group reaches, and returns their number. Each square root
-// is used a candidate later, so that the CPU does not wait for it.
-FORCE_INLINE int sum_kernel(const fluid_job *job, const point_group *group,
-                            vfloat sums[GROUP_VECTORS]) {
+// The kernel's u, which is negative out of reach.
+FORCE_INLINE vfloat nearness(vfloat squared, float reach) {
+    return vf_sub(vf_set(1.0f), vf_mul(squared, vf_set(1.0f / (reach * reach))));
+}
+
+FORCE_INLINE vfloat kernel(vfloat u) {
+    u = vf_max(u, vf_set(0.0f));
+    vfloat square = vf_mul(u, u);
+    return vf_mul(vf_mul(square, u), vf_mul_add(square, square, vf_set(KERNEL_CUBIC)));
+}
+
+// Keeps the candidates that any of the group reaches, and returns their number.
+FORCE_INLINE int sum_kernel(float reach, const point_group *group, vfloat sums[GROUP_VECTORS]) {
     const sorted_cloud points = *group->points;
     const point_group own = *group;
-    vfloat reach = vf_set(job->reach);
 
     vector_lanes positions[GROUP_VECTORS];
-    vfloat distances[GROUP_VECTORS];
     for (int v = 0; v < GROUP_VECTORS; v++) {
         positions[v] = v3_load(points.position, own.first + v * LANE_COUNT);
-        distances[v] = reach;
         sums[v] = vf_set(0.0f);
     }
 
-    int32_t *kept = own.kept;
-    for (int i = 0; i < own.candidate_count; i++) {
-        int other = own.candidates[i];
-        uint32_t reached = 0;
-        UNROLL
-        for (int v = 0; v < GROUP_VECTORS; v++) {
-            vector_lanes offset = v3_sub(v3_broadcast(points.position, other), positions[v]);
-            vfloat squared = v3_dot(offset, offset);
-            reached |= vi_lane_bits(vf_less(squared, vf_mul(reach, reach)));
-            sums[v] = vf_add(sums[v], kernel(distances[v], reach));
-            distances[v] = vf_sqrt(squared);
-        }
-        *kept = other;
-        kept += reached != 0;
-    }
+    int kept = 0;
+    for (int done = 0; done < own.candidate_count; done += FLUID_BATCH) {
+        const int32_t *others = own.candidates + done;
+        int count = MIN(own.candidate_count - done, FLUID_BATCH);
 
-    for (int v = 0; v < GROUP_VECTORS; v++)
-        sums[v] = vf_add(sums[v], kernel(distances[v], reach));
-    return (int)(kept - own.kept);
+        vfloat near[FLUID_BATCH][GROUP_VECTORS];
+        UNROLL_TWICE
+        for (int i = 0; i < count; i++) {
+            vector_lanes other = v3_broadcast(points.position, others[i]);
+            UNROLL
+            for (int v = 0; v < GROUP_VECTORS; v++) {
+                vector_lanes offset = v3_sub(positions[v], other);
+                near[i][v] = nearness(v3_dot(offset, offset), reach);
+            }
+        }
+
+        UNROLL_TWICE
+        for (int i = 0; i < count; i++) {
+            uint32_t reached = 0;
+            UNROLL
+            for (int v = 0; v < GROUP_VECTORS; v++) {
+                sums[v] = vf_add(sums[v], kernel(near[i][v]));
+                reached |= vi_lane_bits(vf_less(vf_set(0.0f), near[i][v]));
+            }
+            own.kept[kept] = others[i];
+            kept += reached != 0;
+        }
+    }
+    return kept;
 }
 
 // The part of a point's density that comes from newborn points, among the `kept` candidates.
@@ -137,35 +156,50 @@ static float density_of_newborn(const fluid_job *job, const point_group *group, 
             continue;
 
         vector_lanes offset = v3_sub(v3_broadcast(points->position, group->kept[i]), position);
-        sum = vf_add(sum, kernel(vf_sqrt(v3_dot(offset, offset)), vf_set(job->reach)));
+        sum = vf_add(sum, kernel(nearness(v3_dot(offset, offset), job->reach)));
     }
 
     float lanes[LANE_COUNT];
     vf_store(lanes, sum);
-    return lanes[0] * job->kernel_unit * job->weight;
+    return lanes[0] * job->weight;
 }
 
-// Other groups still read `birth_density`, so its next value waits for the second sweep.
+// Returns the next `birth_density` of the point at `index`.
+static float settle_point(const fluid_job *job, const point_group *group, int kept, int index,
+                          float density) {
+    int row = group->points->rows[index];
+    float before = job->birth_density[row];
+    float rise = density - job->density[row];
+    float borne = PUMPING_COMPRESSION * before;
+    if (rise > borne && before > 0 && density > before)
+        before += fmaxf(fminf(rise, density_of_newborn(job, group, kept, index)) - borne, 0);
+    return settle(before, density, job->dt);
+}
+
+// Other groups still read `birth_density`, so its next value waits for the second sweep. Nearly all
+// points have settled to 1 and stay there.
 FORCE_INLINE vfloat rest_density(const fluid_job *job, const point_group *group, int kept,
                                  int first, vfloat density) {
+    const vfloat one = vf_set(1.0f);
     if (!job->birth_density || !job->density)
-        return vf_set(1.0f);
+        return one;
 
-    float lanes[LANE_COUNT];
-    vf_store(lanes, density);
-    for (int i = 0; i < MIN(LANE_COUNT, group->first + group->count - first); i++) {
-        int row = group->points->rows[first + i];
-        float before = job->birth_density[row];
-        float rise = lanes[i] - job->density[row];
-        float borne = PUMPING_COMPRESSION * before;
-        if (rise > borne && before > 0 && lanes[i] > before)
-            before +=
-                fmaxf(fminf(rise, density_of_newborn(job, group, kept, first + i)) - borne, 0);
+    vfloat rise = vf_sub(density, gather(job->density, group, first));
+    vint is_pumped = vi_and(vf_less(vf_set(PUMPING_COMPRESSION), rise), vf_less(one, density));
+    vint stays = vi_and_not(vf_equal(gather(job->birth_density, group, first), one), is_pumped);
+    uint32_t own = (1u << MIN(LANE_COUNT, group->first + group->count - first)) - 1;
 
-        NEXT_BIRTH_DENSITY(group)[first + i] = settle(before, lanes[i], job->dt);
-        lanes[i] = fabsf(NEXT_BIRTH_DENSITY(group)[first + i]);
+    float densities[LANE_COUNT];
+    float next[LANE_COUNT];
+    vf_store(densities, density);
+    vf_store(next, one);
+    store_own(group, first, vf_set(0.0f), NEXT_BIRTH_DENSITY(group));
+    for (uint32_t lanes = own & ~vi_lane_bits(stays); lanes; lanes &= lanes - 1) {
+        int i = lowest_bit(lanes);
+        next[i] = settle_point(job, group, kept, first + i, densities[i]);
+        NEXT_BIRTH_DENSITY(group)[first + i] = next[i];
     }
-    return vf_load(lanes);
+    return vf_abs(vf_load(next));
 }
 
 int LANES_NAME(mote_fluid_density)(const void *argument, const point_group *group) {
@@ -173,15 +207,14 @@ int LANES_NAME(mote_fluid_density)(const void *argument, const point_group *grou
     const vfloat one = vf_set(1.0f);
     vfloat sums[GROUP_VECTORS];
     bool has_walls = is_near_walls(job, group);
-    int kept = sum_kernel(job, group, sums);
+    int kept = sum_kernel(job->reach, group, sums);
 
     FOR_EACH_VECTOR(first, group) {
         // A point that is not finite does not find itself.
-        vfloat sum = vf_max(
-            vf_mul(sums[(first - group->first) / LANE_COUNT], vf_set(job->kernel_unit)), one);
+        vfloat sum = vf_max(sums[(first - group->first) / LANE_COUNT], vf_set(1.0f + KERNEL_CUBIC));
         vfloat walls = vf_sub(one, has_walls ? measure_walls(job, group, first).part : one);
         if (job->collider_cover[0])
-            walls = vf_add(walls, collider_cover(job, group, first, 3));
+            walls = vf_add(walls, gather(job->collider_cover[3], group, first));
 
         vfloat density = vf_mul_add(sum, vf_set(job->weight), walls);
         vfloat volume = vf_div(one, density);
@@ -203,8 +236,8 @@ int LANES_NAME(mote_fluid_density)(const void *argument, const point_group *grou
 
 typedef struct pair {
     vector_lanes away;
-    vfloat distance;
-    vfloat push;
+    vfloat squared;
+    vfloat separating;
 } pair;
 
 // Pressure, cohesion and viscosity all act along the line between two points, equally on both, so
@@ -213,47 +246,42 @@ FORCE_INLINE vector_lanes sum_forces(const fluid_job *job, const point_group *gr
                                      bool has_cohesion) {
     const sorted_cloud points = *group->points;
     const float *pressures = points.work[FLUID_PRESSURE];
-    vfloat reach = vf_set(job->reach);
+    float reach = job->reach;
     vfloat cohesion = vf_set(job->cohesion);
 
     vector_lanes position = v3_load(points.position, first);
     vector_lanes velocity = v3_load(points.velocity, first);
     vfloat viscosity =
         vf_mul(vf_set(job->viscosity), vf_load(points.work[FLUID_VISCOSITY_SCALE] + first));
-    vfloat pressure =
-        vf_mul_add(cohesion, vf_set(job->spacing - job->reach), vf_load(pressures + first));
+    vfloat pressure = vf_mul_add(cohesion, vf_set(job->spacing), vf_load(pressures + first));
 
     vector_lanes sum = v3_zero();
-    for (int done = 0; done < group->candidate_count; done += BATCH) {
+    for (int done = 0; done < group->candidate_count; done += FLUID_BATCH) {
         const int32_t *others = group->candidates + done;
-        int count = MIN(group->candidate_count - done, BATCH);
+        int count = MIN(group->candidate_count - done, FLUID_BATCH);
 
-        // Each square root is taken an iteration late, when its argument is ready.
-        pair slots[1 + BATCH];
-        pair *pairs = slots + 1;
-        vfloat squared = reach;
+        pair pairs[FLUID_BATCH];
+        UNROLL_TWICE
         for (int i = 0; i < count; i++) {
-            pairs[i - 1].distance = vf_sqrt(squared);
             vector_lanes away = v3_sub(position, v3_broadcast(points.position, others[i]));
-            vfloat separating =
-                v3_dot(v3_sub(velocity, v3_broadcast(points.velocity, others[i])), away);
-            vfloat both = vf_add(pressure, vf_set(pressures[others[i]]));
-            squared = v3_dot(away, away);
-            pairs[i].away = away;
-            pairs[i].push = vf_sub(both, vf_mul(viscosity, separating));
+            vector_lanes parting = v3_sub(velocity, v3_broadcast(points.velocity, others[i]));
+            pairs[i] = (pair){away, v3_dot(away, away), v3_dot(parting, away)};
         }
-        pairs[count - 1].distance = vf_sqrt(squared);
 
-        for (const pair *each = pairs; each < pairs + count; each++) {
-            vfloat rest = vf_sub(reach, each->distance);
-            vfloat push = has_cohesion ? vf_mul_add(cohesion, rest, each->push) : each->push;
-            push = vf_mul(vf_mul(push, rest), vf_mul(rest, rest));
-            push = vf_keep(vf_less(each->distance, reach), push);
-            sum = v3_add(sum, v3_scale(each->away, push));
+        UNROLL_TWICE
+        for (int i = 0; i < count; i++) {
+            vfloat u = vf_max(nearness(pairs[i].squared, reach), vf_set(0.0f));
+            vfloat square = vf_mul(u, u);
+            vfloat push = vf_sub(vf_add(pressure, vf_set(pressures[others[i]])),
+                                 vf_mul(viscosity, pairs[i].separating));
+            if (has_cohesion)
+                push = vf_sub(push, vf_mul(cohesion, vf_sqrt(pairs[i].squared)));
+            push = vf_mul(vf_mul(push, square), vf_mul_add(square, square, vf_set(SLOPE_SQUARE)));
+            sum = v3_add(sum, v3_scale(pairs[i].away, push));
         }
     }
 
-    return v3_scale(sum, vf_set(5.0f * job->weight * job->kernel_unit));
+    return v3_scale(sum, vf_set(job->slope_weight));
 }
 
 FORCE_INLINE vfloat wall_drag_rate(const fluid_job *job, vector_lanes velocity) {
@@ -304,9 +332,17 @@ static void move_into_tank(const fluid_job *job, int row, int axes) {
 
 // Stores each `birth_density`, and returns the lanes of the points that have just been born.
 FORCE_INLINE vint finish_settling(const fluid_job *job, const point_group *group, int first) {
+    int count = MIN(LANE_COUNT, group->first + group->count - first);
+    if (!job->birth_density ||
+        (count == LANE_COUNT && vi_lane_bits(vf_equal(vf_load(NEXT_BIRTH_DENSITY(group) + first),
+                                                      vf_set(0.0f))) == ALL_LANE_BITS))
+        return vi_set(0);
+
     float lanes[LANE_COUNT] = {0};
-    int count = job->birth_density ? MIN(LANE_COUNT, group->first + group->count - first) : 0;
     for (int i = 0; i < count; i++) {
+        if (NEXT_BIRTH_DENSITY(group)[first + i] == 0)
+            continue;
+
         int row = group->points->rows[first + i];
         job->birth_density[row] = lanes[i] = NEXT_BIRTH_DENSITY(group)[first + i];
         if (lanes[i] < 0)
@@ -326,9 +362,9 @@ int LANES_NAME(mote_fluid_forces)(const void *argument, const point_group *group
         if (has_walls)
             sum = v3_add(sum, wall_forces(job, group, first));
         if (job->collider_cover[0]) {
-            vector_lanes slope = {collider_cover(job, group, first, 0),
-                                  collider_cover(job, group, first, 1),
-                                  collider_cover(job, group, first, 2)};
+            vector_lanes slope = {gather(job->collider_cover[0], group, first),
+                                  gather(job->collider_cover[1], group, first),
+                                  gather(job->collider_cover[2], group, first)};
             sum =
                 v3_add(sum, v3_scale(slope, vf_load(group->points->work[FLUID_PRESSURE] + first)));
         }

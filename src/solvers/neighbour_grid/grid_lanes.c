@@ -35,14 +35,17 @@ static int seek_pencil(const sorted_cloud *seen, int from, uint64_t wanted) {
     return from;
 }
 
-static void enter_pencil(const sorted_cloud *seen, uint64_t pencil, run runs[RUNS]) {
+// The next pencil up shares two of every three runs with the one before it.
+static void enter_pencil(const sorted_cloud *seen, uint64_t pencil, bool is_next, run runs[RUNS]) {
     for (int z = 0; z < 3; z++) {
+        run *column = runs + 3 * z;
         uint64_t lowest = pencil + ((uint64_t)(z - 1) << 32) - 1;
-        int next = seek_pencil(seen, runs[3 * z].first, lowest);
+        int next = is_next ? column[0].pencil_end : seek_pencil(seen, column[0].first, lowest);
         for (int y = 0; y < 3; y++) {
             int first = next;
-            next = seek_pencil(seen, first, lowest + y + 1);
-            runs[3 * z + y] = (run){first, first, next};
+            next = is_next && y < 2 ? column[y + 1].pencil_end
+                                    : seek_pencil(seen, first, lowest + y + 1);
+            column[y] = (run){first, first, next};
         }
     }
 }
@@ -199,8 +202,9 @@ void LANES_NAME(mote_grid_walk)(const sweep *all, int chunk, int32_t *scratch) {
 
     for (; group.first < end; group.first += group.count) {
         if (pencil != points->pencils[group.first]) {
+            bool is_next = points->pencils[group.first] == pencil + 1;
             pencil = points->pencils[group.first];
-            enter_pencil(grid->seen, pencil, runs);
+            enter_pencil(grid->seen, pencil, is_next, runs);
         }
 
         group.count = group_size(points, group.first, end);

@@ -5,7 +5,9 @@
 #include "base/threads/parallel.h"
 
 #define MIN_PART_SIZE 8192 // points
+#define FIRST_CELL SLICES_PER_RADIUS
 #define MIDDLE_CELL 0x1p30
+#define LAST_CELL (2 * MIDDLE_CELL - 2 * SLICES_PER_RADIUS)
 
 typedef struct sorter {
     const grid_request *request;
@@ -18,7 +20,8 @@ typedef struct sorter {
 
     extent extents[SORT_PARTS][3];
     uint32_t first_cell[3];
-    int bits[3]; // needed for the range of cells from `first_cell` on
+    int bits[3];     // needed for the range of cells from `first_cell` on
+    bool is_compact; // one key holds all axes, and no point lies beyond the cells
 
     // An item is a key above a row. The key holds as many axes as fit, from `first_axis` on.
     uint64_t *items;
@@ -38,10 +41,9 @@ static int part_start(const sorter *s, int part) {
 
 // What lies beyond the last cell shares it, and so does a NaN.
 static uint32_t cell_of(float coordinate, double scale) {
-    const double last = 2 * MIDDLE_CELL - 2 * SLICES_PER_RADIUS;
     double cell = coordinate * scale + MIDDLE_CELL;
-    cell = MIN(cell, last);
-    return (uint32_t)MAX(cell, SLICES_PER_RADIUS);
+    cell = MIN(cell, LAST_CELL);
+    return (uint32_t)MAX(cell, FIRST_CELL);
 }
 
 static void measure_part(void *job, int part, int worker) {
@@ -55,6 +57,7 @@ static void measure_part(void *job, int part, int worker) {
 
 static void measure(const mote_context *context, sorter *s) {
     mote_parallel_for(context, s->parts, measure_part, s);
+    s->is_compact = true;
     for (int axis = 0; axis < s->sorted->axes; axis++) {
         uint32_t first = UINT32_MAX;
         uint32_t last = 0;
@@ -66,16 +69,31 @@ static void measure(const mote_context *context, sorter *s) {
         s->first_cell[axis] = first;
         while ((last - first) >> s->bits[axis])
             s->bits[axis]++;
+        s->is_compact &= first > FIRST_CELL && last < LAST_CELL;
     }
+    s->is_compact &= s->bits[0] + s->bits[1] + s->bits[2] <= 32;
 }
 
-FORCE_INLINE uint64_t make_item(const sorter *s, uint32_t row, int first_axis, int end_axis) {
+FORCE_INLINE uint64_t make_item(const sorter *s, uint32_t row) {
     uint64_t key = 0;
-    UNROLL
-    for (int axis = end_axis - 1; axis >= first_axis; axis--)
+    for (int axis = s->end_axis - 1; axis >= s->first_axis; axis--)
         key = key << s->bits[axis] |
               (cell_of(s->cloud->position[axis][row], s->scales[axis]) - s->first_cell[axis]);
     return key << 32 | row;
+}
+
+// The same for MAX_LANES rows of a compact cloud, in loops that compilers vectorise.
+FORCE_INLINE void make_compact_items(const sorter *s, int first) {
+    uint32_t keys[MAX_LANES] = {0};
+    for (int axis = s->sorted->axes - 1; axis >= 0; axis--) {
+        const float *coordinates = s->cloud->position[axis] + first;
+        for (int i = 0; i < MAX_LANES; i++) {
+            int32_t cell = (int32_t)(coordinates[i] * s->scales[axis] + MIDDLE_CELL);
+            keys[i] = keys[i] << s->bits[axis] | ((uint32_t)cell - s->first_cell[axis]);
+        }
+    }
+    for (int i = 0; i < MAX_LANES; i++)
+        s->items[first + i] = (uint64_t)keys[i] << 32 | (uint32_t)(first + i);
 }
 
 static void make_keys(void *job, int part, int worker) {
@@ -84,13 +102,10 @@ static void make_keys(void *job, int part, int worker) {
     int first = part_start(&s, part);
     int end = part_start(&s, part + 1);
 
-    if (s.first_axis == 0 && s.end_axis == 3)
-        for (int i = first; i < end; i++)
-            s.items[i] = make_item(&s, i, 0, 3);
-    else
-        for (int i = first; i < end; i++)
-            s.items[i] = make_item(&s, s.first_axis == 0 ? (uint32_t)i : (uint32_t)s.items[i],
-                                   s.first_axis, s.end_axis);
+    for (; s.is_compact && first + MAX_LANES <= end; first += MAX_LANES)
+        make_compact_items(&s, first);
+    for (int i = first; i < end; i++)
+        s.items[i] = make_item(&s, s.first_axis == 0 ? (uint32_t)i : (uint32_t)s.items[i]);
 }
 
 static void count_digits(void *job, int part, int worker) {
@@ -178,7 +193,6 @@ static void store_cells(void *job, int part, int worker) {
     (void)worker;
     const sorter s = *(const sorter *)job;
     const sorted_cloud sorted = *s.sorted;
-    bool is_one_key = s.bits[0] + s.bits[1] + s.bits[2] <= 32;
     int first = part_start(&s, part);
     int end = part_start(&s, part + 1);
 
@@ -187,7 +201,7 @@ static void store_cells(void *job, int part, int worker) {
         uint32_t cells[3];
         UNROLL
         for (int axis = 0; axis < 3; axis++) {
-            cells[axis] = is_one_key
+            cells[axis] = s.is_compact
                               ? s.first_cell[axis] + ((uint32_t)key & ((1u << s.bits[axis]) - 1))
                               : cell_of(sorted.position[axis][i], s.scales[axis]);
             key >>= s.bits[axis];

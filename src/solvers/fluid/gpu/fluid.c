@@ -3,9 +3,11 @@
 #include "device/shared_constants.h"
 #include "solvers/neighbour_grid/gpu/grid.h"
 
-#define CONSTANTS          \
-    SHARE(MAX_COMPRESSION) \
-    SHARE(SETTLING_RATE) SHARE(SETTLING_COMPRESSION) SHARE(WALL_GAP) SHARE(PUMPING_COMPRESSION)
+#define CONSTANTS                                                                           \
+    SHARE(KERNEL_CUBIC)                                                                     \
+    SHARE(SLOPE_SQUARE)                                                                     \
+    SHARE(MAX_COMPRESSION) SHARE(SETTLING_RATE) SHARE(SETTLING_COMPRESSION) SHARE(WALL_GAP) \
+        SHARE(PUMPING_COMPRESSION)
 
 typedef struct gpu_fluid {
     gpu_grid grid;

@@ -7,7 +7,7 @@ uniform uvec3 cover_slope;
 uniform uint cover; // with its slope, the attribute collider_cover
 uniform uint density, birth_density, pressures, viscosity_scales, next_birth_densities;
 
-uniform float reach, weight, kernel_unit, stiffness, viscosity, cohesion;
+uniform float reach, weight, slope_weight, stiffness, viscosity, cohesion;
 uniform vec3 tank_min, tank_max;
 uniform float spacing, wall_reach, wall_share;
 uniform float drag_linear, drag_quadratic, drag_damping, drag_damping_speed;
@@ -42,10 +42,14 @@ float settle(float before, float own_density) {
     return before == 0.0 ? -rest : rest;
 }
 
+float nearness(vec3 offset) {
+    return max(1.0 - dot(offset, offset) / (reach * reach), 0.0);
+}
+
 float kernel(vec3 position, uint other) {
-    float within = min(length(load_vec3(own_positions, other) - position), reach);
-    float rest = (reach - within) * (reach - within);
-    return rest * (0.25 * reach + within) * rest;
+    float u = nearness(load_vec3(own_positions, other) - position);
+    float square = u * u;
+    return square * u * (KERNEL_CUBIC + square * square);
 }
 
 float density_of_newborn(search near, vec3 position) {
@@ -53,7 +57,7 @@ float density_of_newborn(search near, vec3 position) {
     for (uint other; next_candidate(near, other);)
         if (load_float(birth_density, load(own_rows, other)) <= 0.0)
             sum += kernel(position, other);
-    return sum * kernel_unit * weight;
+    return sum * weight;
 }
 
 void compute_density(uint index, vec3 position) {
@@ -66,7 +70,7 @@ void compute_density(uint index, vec3 position) {
 
     // A point that is not finite does not find itself.
     vec3 slope;
-    float own_density = max(sum * kernel_unit, 1.0) * weight + (1.0 - openness(position, slope));
+    float own_density = max(sum, 1.0 + KERNEL_CUBIC) * weight + (1.0 - openness(position, slope));
     uint row = load(own_rows, index);
     if (cover != NO_ARRAY)
         own_density += load_float(cover, row);
@@ -92,17 +96,16 @@ vec3 sum_forces(uint index, vec3 position, vec3 velocity, float pressure) {
     search near = begin_search(index, reach);
     for (uint other; next_candidate(near, other);) {
         vec3 away = position - load_vec3(own_positions, other);
-        float squared = dot(away, away);
-        if (squared < reach * reach) {
-            float apart = sqrt(squared);
-            float rest = reach - apart;
+        float u = nearness(away);
+        if (u > 0.0) {
+            float square = u * u;
             float separating = dot(velocity - load_vec3(own_velocities, other), away);
             float force = pressure + load_float(pressures, other) - own_viscosity * separating -
-                          cohesion * (apart - spacing);
-            sum += away * (force * rest * rest * rest);
+                          cohesion * (length(away) - spacing);
+            sum += away * (force * square * (SLOPE_SQUARE + square * square));
         }
     }
-    return sum * (5.0 * weight * kernel_unit);
+    return sum * slope_weight;
 }
 
 vec3 wall_forces(vec3 position, vec3 velocity, float pressure) {

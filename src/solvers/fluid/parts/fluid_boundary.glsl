@@ -15,7 +15,7 @@ const float WANDERING = 0.03; // spacings in a substep
 
 // Of a point that touches a flat wall: what more of the lattice would add to its density.
 float wallShare() {
-    return dimensions == 3 ? 0.1236366 : 0.2033093;
+    return dimensions == 3 ? 0.1205997 : 0.2041219;
 }
 
 void feel(int k, Probe probe, inout Hit deepest) {
