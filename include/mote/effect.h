@@ -46,7 +46,7 @@ typedef struct mote_grid_info {
 typedef struct mote_system_info {
     const char *name;
     int capacity; // the most particles alive at once
-    int substeps; // per step
+    int substeps; // per step; a fluid or grains may take more while they are squashed
     int column_count;
     const char *const *columns; // the columns' names: "id", "P.x" and so on
     int bytes_per_point;        // per particle, including internal columns

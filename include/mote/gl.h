@@ -173,6 +173,8 @@ MOTE_API mote_gl_range mote_gl_sim_display_column(const mote_sim *sim, const cha
 // - "count": a rate, a goal or a solver's parameter counts the particles, as of 1/15 to 2/15 s ago.
 //   A step waits if the GPU is as far behind as above. So that a count is never wrongly 0, it also
 //   waits at first, after an edit, and while a system that was empty may be filling.
+// - "stiffness": a fluid or grains with no stated speed take substeps to suit their compression, as
+//   of 1/15 to 2/15 s ago. A step waits if the GPU is as far behind as above, and after an edit.
 // - "growth": the system grows whenever it could be full, judging by counts that are polled. Where
 //   that worst case is too loose, a step or spawn waits for the true count instead: if it is above
 //   both 524,288 and four times the last count, as it always is for a `per_metre` sub-emitter; if a

@@ -34,7 +34,7 @@ uniform bool contains[SOURCES];
 uniform vec3 size[SOURCES];
 uniform float thickness[SOURCES];
 uniform int field[SOURCES];
-uniform int earlierField[SOURCES]; // of a formula that changes with time; else NO_DATA
+uniform int earlierField[SOURCES]; // of a formula that can change; else NO_DATA
 uniform int tree[SOURCES];
 uniform float side[SOURCES];
 uniform vec3 position[SOURCES];

@@ -22,6 +22,7 @@ enum {
     COLUMN_VEL = COLUMN_P + 3
 };
 
+#define MAX_SUBSTEPS 10000
 #define POSE_SIZE 7 // a position and a quaternion
 
 // The words that programs read as uniform inputs. The sim sets these, and parameters follow.
@@ -218,6 +219,14 @@ typedef struct look_columns {
     int seed; // for a point's random looks: its id, or in a loop one that repeats
 } look_columns;
 
+// A system whose solver's speed is left to mote takes more substeps while it is squashed, and so
+// do those that are joined to it. See sim/substeps.c.
+typedef struct varying_substeps {
+    int inputs;      // a substep's seconds, and then their number; 0 if they never vary
+    int speed_input; // of that solver; 0 if the system has none
+    int solver;      // its index
+} varying_substeps;
+
 typedef struct particle_system {
     mote_system_info info;
     source_location where;
@@ -234,6 +243,7 @@ typedef struct particle_system {
     bool counts_on_cpu;  // a rate, a tracked position or a solver's value counts its points
 
     bool steps_with_next; // the two take their substeps in turn, as they are joined through a grid
+    varying_substeps varying;
 
     // The first info.column_count columns are its attributes. Up to `kept_columns` they persist
     // with their point, though past `state_columns` only to be drawn. The rest are scratch within a

@@ -8,7 +8,6 @@
 
 #define MAX_VALUE_SIZE 16 // scalars in a parameter
 #define MAX_KEYS 1024     // among the inputs: see effect/parse/keys.c
-#define MAX_SUBSTEPS 10000
 
 // A system's lists of operators, in the order in which they run.
 typedef enum list_kind {

@@ -74,6 +74,7 @@ bool mote_check_grid(system_plan *plan);
 // Once its operators are read: gives a grid with colliders the attribute `solid`, which they set.
 bool mote_add_obstacles(system_plan *plan);
 bool mote_join_substeps(system_plan *plan);
+bool mote_add_substep_inputs(system_plan *plan); // once all systems are joined
 
 // Reports an error unless the operator's system is a grid.
 bool mote_require_grid(const system_plan *plan, const operator_plan *op);

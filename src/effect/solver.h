@@ -29,6 +29,8 @@
 #include "base/serializer.h"
 #include "effect/effect.h"
 
+#include <stdatomic.h>
+
 #define MAX_SOLVER_WORDS 128 // in all of a solver's SOLVER_VALUE fields
 
 // A field is named after its parameter or attribute. A SOLVER_VALUE field has a 32-bit word for
@@ -86,7 +88,23 @@ typedef struct solver_call {
 
     float dt;
     double time; // at the end of the substep
+
+    // For the solver that a system's substeps follow: how many times its least number it is taking,
+    // and else 1. In a step's last substep, `strain` is where it adds up its points' strain_word.
+    float stiffening;
+    atomic_uint *strain;
 } solver_call;
+
+// A point's strain is how far it is squashed, over what it should bear. Its word is the square of
+// that, in fixed point so that the order of a sum cannot matter. It is limited, so that a few
+// trapped or colliding points do not stiffen all the rest.
+#define STRAIN_ONE 16.0f
+#define MAX_STRAIN 4.0f
+
+static inline uint32_t strain_word(float strain) {
+    strain = strain > 0 ? MIN(strain, MAX_STRAIN) : 0;
+    return (uint32_t)(strain * strain * STRAIN_ONE + 0.5f);
+}
 
 // A solver that moves the particles itself, in place of the integrator. A scene gives its operator
 // as a key of the system, as it does `crowd:`, and not in a list.

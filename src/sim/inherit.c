@@ -148,6 +148,7 @@ int mote_sim_inherit(mote_sim *sim, const mote_sim *earlier, mote_error *error) 
         if (from) {
             inherit_points(sim, successor, from);
             mote_renumber_stuck(sim, successor, earlier, from);
+            mote_set_extra_substeps(sim, successor, from->extra_substeps);
             inherited++;
         }
     }

@@ -26,6 +26,11 @@ typedef struct system_state {
     uint32_t next_id;
     int64_t next_substep; // the first substep whose births are still to come
 
+    // See sim/substeps.c.
+    float extra_substeps; // only the whole part is taken
+    atomic_uint strain;   // the sum of the words of `strained_points`
+    int strained_points;
+
     void *storage;  // of all columns, each with VM_GROUP spare rows
     void **columns; // the system's; then previous values of its blended ones; then shown values
     void **targets; // where the running pass writes each column
@@ -108,6 +113,15 @@ struct mote_sim {
 };
 
 _Static_assert(sizeof(mote_sim) <= SIM_BLOCK_SIZE / 2, "an arena would give it a block of its own");
+
+static inline int substep_count(const system_state *state) {
+    return state->system->info.substeps + (int)state->extra_substeps;
+}
+
+// Which of its step's substeps a system is taking, from 0.
+static inline int substep_in_step(const mote_sim *sim, const system_state *state) {
+    return (int)(state->next_substep - 1 - sim->steps * substep_count(state));
+}
 
 // Creates a cheap approximation of `like` at time 0, with the same seed and parameters. A system
 // that would hold more than about `points` points keeps only every nth birth. The kept points
@@ -489,6 +503,14 @@ static inline double shown_time(const mote_sim *sim) {
     return mote_sim_time(sim) - shown_lag(sim);
 }
 
+// sim/substeps.c
+
+// After each step.
+void mote_adapt_substeps(mote_sim *sim);
+
+// Between steps. It is held within what the system may take.
+void mote_set_extra_substeps(mote_sim *sim, system_state *state, float extra);
+
 // sim/step.c
 
 #define MAX_TOGETHER 32
@@ -527,7 +549,7 @@ static inline double lap_start_time(const mote_sim *sim) {
 
 // A substep's number within the lap.
 static inline int64_t lap_substep(const mote_sim *sim, const system_state *state, int64_t substep) {
-    return substep - lap_start(sim) * state->system->info.substeps;
+    return substep - lap_start(sim) * substep_count(state);
 }
 
 // A time in seconds, as a path's legs count it.
@@ -536,5 +558,5 @@ static inline double path_time(const mote_sim *sim, double time) {
 }
 
 static inline double substep_length(const mote_sim *sim, const system_state *state) {
-    return 1 / (sim->effect->info.step_rate * state->system->info.substeps);
+    return 1 / (sim->effect->info.step_rate * substep_count(state));
 }

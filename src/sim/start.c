@@ -50,8 +50,10 @@ void mote_restart(mote_sim *sim) {
         sim->executor->mark_dirty(sim);
 
     float_mode host_mode = float_mode_enter();
-    for (int i = 0; i < sim->effect->info.system_count; i++)
+    for (int i = 0; i < sim->effect->info.system_count; i++) {
         empty_system(&sim->systems[i]);
+        mote_set_extra_substeps(sim, &sim->systems[i], 0);
+    }
     serializer stream = {.task = SERIALIZE_RESTORE,
                          .from = sim->start.blank_solvers,
                          .size = sim->start.size,

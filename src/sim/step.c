@@ -19,7 +19,7 @@ static void show_pose_to_programs(mote_sim *sim, const system_state *state) {
 
 static void set_time(mote_sim *sim, const system_state *state, int64_t substep) {
     int64_t index = lap_substep(sim, state, substep);
-    double rate = sim->effect->info.step_rate * state->system->info.substeps;
+    double rate = sim->effect->info.step_rate * substep_count(state);
     double start = (double)index / rate;
     double end = (double)(index + 1) / rate;
     sim->now = (time_span){start, 1 / rate, end};
@@ -117,7 +117,7 @@ static void substep(mote_sim *const *sims, int count, int system) {
 
 static void count_substeps(mote_sim *sim) {
     for (int i = 0; i < sim->effect->info.system_count; i++)
-        sim->systems[i].next_substep = sim->steps * sim->effect->systems[i].info.substeps;
+        sim->systems[i].next_substep = sim->steps * substep_count(&sim->systems[i]);
 }
 
 void mote_save_previous_inputs(mote_sim *sim) {
@@ -143,6 +143,23 @@ static void end_step(mote_sim *sim) {
     mote_release_retired(sim);
     mote_end_path_step(&sim->motion);
     sim->steps++;
+    mote_adapt_substeps(sim);
+}
+
+// Of the systems that are joined, from `first` to `last`. Some sims may have more than others.
+static void take_substeps(mote_sim *const *sims, int count, int first, int last) {
+    for (int k = 0;; k++) {
+        mote_sim *due[MAX_TOGETHER];
+        int due_count = 0;
+        for (int n = 0; n < count; n++)
+            if (k < substep_count(&sims[n]->systems[last]))
+                due[due_count++] = sims[n];
+        if (due_count == 0)
+            return;
+
+        for (int system = first; system <= last; system++)
+            substep(due, due_count, system);
+    }
 }
 
 // The sims are of one effect.
@@ -157,9 +174,7 @@ static void step(mote_sim *const *sims, int count) {
         if (effect->systems[last].steps_with_next)
             continue;
 
-        for (int k = 0; k < effect->systems[last].info.substeps; k++)
-            for (int system = first; system <= last; system++)
-                substep(sims, count, system);
+        take_substeps(sims, count, first, last);
         first = last + 1;
     }
 

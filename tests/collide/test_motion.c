@@ -259,6 +259,32 @@ TEST(a_formula_that_changes_strikes_and_carries) {
     }
 }
 
+// As above, but the host raises a parameter, or the sim, before each step.
+TEST(a_formula_that_the_host_changes_strikes_and_carries) {
+    const char *const shapes[] = {
+        "collide_height: {height: '0.5 + hand.y'",
+        "collide_field: {distance: 'length(P) - 0.5 - hand.y'",
+        "collide_field: {distance: '(worldToSim * vec4(P, 1.0)).y - 0.5'"};
+    for (int i = 0; i < 4 * COUNT_OF(shapes); i++) {
+        running run;
+        open_collision(
+            &run, "point: {count: 1, position: [0, 1.02, 0]}",
+            scene_text("%s, %s}", shapes[i / 4], i % 2 ? "response: stick" : "bounce: 1"),
+            i & 2 ? "substeps: 3\nparameters: {hand: [0, 0, 0]}\n"
+                  : "parameters: {hand: [0, 0, 0]}\n");
+        run_steps(&run, 1);
+        for (int step = 1; step <= 30; step++) {
+            mote_vec3 hand = {0, 0.05f * (float)step, 0};
+            set(&run, "hand", hand.x, hand.y, hand.z);
+            require(mote_sim_move(run.sim, hand, mote_quat_identity(), NULL));
+            run_steps(&run, 1);
+        }
+        assert_near(*run_floats(&run, "vel.y"), i % 2 ? 3 : 6, 0.02);
+        assert_near(*run_floats(&run, "P.y"), i % 2 ? 2 : 2.98, 0.04);
+        run_close(&run);
+    }
+}
+
 TEST(a_formula_that_jumps_flings_nothing) {
     running run;
     open_collision(&run, "point: {count: 1, position: [0, 1, 0]}",
@@ -314,6 +340,7 @@ int main(void) {
         cmocka_unit_test(a_kernel_can_let_a_stuck_point_go),
         cmocka_unit_test(a_collider_that_jumps_takes_its_stuck_points_along),
         cmocka_unit_test(a_formula_that_changes_strikes_and_carries),
+        cmocka_unit_test(a_formula_that_the_host_changes_strikes_and_carries),
         cmocka_unit_test(a_formula_that_jumps_flings_nothing),
         cmocka_unit_test(a_still_collider_has_less_code_and_spins_alike_for_the_host),
     };

@@ -171,6 +171,21 @@ TEST(a_rising_formula_strikes_on_the_device_too) {
     pair_close(&pair);
 }
 
+TEST(a_formula_that_the_host_raises_strikes_on_the_device_too) {
+    sim_pair pair;
+    pair_open(&pair,
+              "parameters: {level: 0}\n" ONE_SYSTEM "    substeps: 2\n"
+              "    emit: [point: {count: 1, position: [0, 0.12, 0]}]\n"
+              "    update: [collide_height: {height: level, bounce: 1}]\n",
+              NULL);
+    for (int step = 0; step < 5; step++) {
+        require(mote_sim_set(pair.gpu.sim, "level", &(float){0.05f * (float)step}, 1, NULL));
+        run_steps(&pair.gpu, 1);
+    }
+    assert_near(column_moments(pair.gpu.sim, "s", "vel.y").mean, 6, 0.02);
+    pair_close(&pair);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_long_list_gives_the_same_contacts),
@@ -180,6 +195,7 @@ int main(void) {
         cmocka_unit_test(a_collider_that_the_host_moves_gives_the_same_bounces),
         cmocka_unit_test(a_still_collider_that_the_host_starts_to_spin_strikes_alike),
         cmocka_unit_test(a_rising_formula_strikes_on_the_device_too),
+        cmocka_unit_test(a_formula_that_the_host_raises_strikes_on_the_device_too),
     };
     gpu_open();
     return gpu_close(cmocka_run_group_tests(tests, NULL, NULL));

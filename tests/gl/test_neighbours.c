@@ -277,6 +277,31 @@ TEST(slow_water_that_is_pumped_in_or_born_outside_its_tank_is_as_calm) {
     }
 }
 
+// The host edits the grains in every step, so that no delayed copy of their strain could arrive.
+TEST(slow_what_the_host_spawns_bears_its_weight) {
+    for (int is_sand = 0; is_sand <= 1; is_sand++) {
+        sim_pair pair;
+        pair_open(
+            &pair,
+            scene_text(SHAFT, is_sand ? SHAFT_OF_GRAINS : SHAFT_OF_WATER, "    capacity: 200\n"),
+            NULL);
+        assert_string_equal(mote_gl_cpu_part(pair.gpu.effect, 0, 0), "stiffness");
+        float height = is_sand ? 3 : 15;
+        fill_shaft(&pair.gpu, height);
+        for (int step = 0; step < 120; step++) {
+            require(!is_sand || mote_sim_edit_column(pair.gpu.sim, "s", "vel.x", NULL));
+            run_steps(&pair.gpu, 1);
+        }
+        print_message("%.3f of %g m\n", depth_of(&pair.gpu), height);
+        assert_near(depth_of(&pair.gpu), height, (is_sand ? 0.01 : 0.025) * height);
+        pair_close(&pair);
+    }
+}
+
+TEST(slow_no_child_is_lost_as_the_substeps_change) {
+    check_children_in_a_shaft(&(run_setup){.create = create_on_gpu});
+}
+
 // At a depth d, water is squeezed by g d / sound_speed^2.
 TEST(slow_a_resting_tank_keeps_its_density) {
     sim_pair pair;
@@ -392,6 +417,8 @@ int main(void) {
         cmocka_unit_test(water_born_around_a_collider_starts_as_calm),
         cmocka_unit_test(water_keeps_its_depth_in_a_collider),
         cmocka_unit_test(slow_water_that_is_pumped_in_or_born_outside_its_tank_is_as_calm),
+        cmocka_unit_test(slow_what_the_host_spawns_bears_its_weight),
+        cmocka_unit_test(slow_no_child_is_lost_as_the_substeps_change),
         cmocka_unit_test(slow_a_resting_tank_keeps_its_density),
         cmocka_unit_test(a_tank_that_turns_inside_out_does_nothing_and_warns),
         cmocka_unit_test(steps_of_grains_agree_while_some_die),

@@ -186,7 +186,7 @@ static void aim_at_children(const gpu_sim *device, const gpu_system *system, lis
     const emitter *from = emitter_of(device, to);
     int64_t first = children->state->next_substep;
     time_span now = device->sim->now;
-    double substep_rate = device->sim->effect->info.step_rate * plan->info.substeps;
+    double substep_rate = device->sim->effect->info.step_rate * substep_count(children->state);
 
     arguments->raised_mask = (uint32_t)(EVENT_BIT(from->source->event) & RAISED_EVENTS);
     set_spaces(device->sim, system->state->system, plan, arguments);
@@ -201,7 +201,7 @@ static void aim_at_children(const gpu_sim *device, const gpu_system *system, lis
                     (double)lap_substep(device->sim, children->state, first) - END_TOLERANCE);
     arguments->clock_span = fixed_point(now.length * substep_rate);
     arguments->first_substep = pair_of(first);
-    arguments->last_substep = queue->due == GPU_NO_ARRAY ? 0 : plan->info.substeps - 1;
+    arguments->last_substep = queue->due == GPU_NO_ARRAY ? 0 : substep_count(children->state) - 1;
     arguments->substep_seconds = (float)(1 / substep_rate);
     arguments->aligns = from->source->aligns;
     arguments->inherited_count = from->source->inherited.count;

@@ -119,7 +119,9 @@ typedef struct gpu_system {
     residency current;
     bool may_have_newborn;
     gpu_bounds bounds;
-    gpu_sample *count;                          // of its points, if the CPU needs that
+    gpu_sample *count; // of its points, if the CPU needs that
+    gpu_array strain;  // if its substeps vary: see gpu_solver_call
+    gpu_sample *strain_sample;
     uint32_t spawn_batch[GPU_EXTENT_WORDS + 1]; // the host's copy of that counter
 
     // If a solver can reject spawn positions, either spawning runs on the CPU, or `spawn_filter` is

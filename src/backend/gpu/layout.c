@@ -3,6 +3,10 @@
 #include "device/shared_constants.h"
 #include "sim/colliders.h"
 
+static bool has_substeps(const particle_system *system) {
+    return system->info.substeps > 1 || system->varying.inputs;
+}
+
 // The struct offsets and constants that the executor's shaders get as #defines.
 static const shared_integer definitions[] = {
     {"BIRTHS", WORD_OFFSET(gpu_counters, births)},
@@ -175,7 +179,7 @@ static bool add_queue(gpu_sim *device, const gpu_system *system, int index) {
     // Requests wait only if the parents take all their substeps first.
     bool has_due_flags = false;
     for (const gpu_system *between = parents; between < system; between++)
-        has_due_flags |= plan->info.substeps > 1 && !between->state->system->steps_with_next;
+        has_due_flags |= has_substeps(plan) && !between->state->system->steps_with_next;
     result->requests = mote_gpu_kept_array(device, limit * WORDS_OF(spawn_request));
     result->inherited = mote_gpu_kept_array(device, limit * words);
     result->parent_columns = mote_gpu_table(device, parent_columns, words);
@@ -229,7 +233,7 @@ static bool add_state(gpu_sim *device, gpu_system *system, system_state *state) 
     gpu_heap *heap = &device->heap;
     size_t scan_capacity =
         state->system->events.subscribed ? state->capacity / GPU_GROUP_SIZE + 1 : 0;
-    for (int i = 0; i < state->system->emitters.count && state->system->info.substeps > 1; i++)
+    for (int i = 0; i < state->system->emitters.count && has_substeps(state->system); i++)
         scan_capacity = MAX(scan_capacity, (size_t)state->emitters[i].max_waiting);
 
     system->counters = device->counters;

@@ -5,6 +5,7 @@
 
 typedef struct pass_arguments {
     gpu_array rows, marks;
+    float whole_dt;
     uint32_t given[MAX_GIVEN];
 } pass_arguments;
 
@@ -75,11 +76,9 @@ static void write_spawn_filter(string_builder *text, const gpu_system *system,
 // `filtered` is the emitter whose spawn positions a solver may reject, or NULL.
 static void write_preamble(string_builder *text, const gpu_sim *device, const gpu_system *system,
                            const emitter *filtered) {
-    float dt = (float)substep_length(device->sim, system->state);
     mote_string_print(text, "%s", device->definitions);
     mote_string_line(text, "#define COUNTERS 0x%xu", system->counters);
     mote_string_line(text, "#define MARK_WORDS %uu", system->dead.words);
-    mote_string_line(text, "#define WHOLE_DT 0x%xu", bits_of_float(dt));
     mote_string_line(text, "#define MAX_ROUNDS %du", device->sim->effect->max_iterations);
     mote_string_line(text, "#define CONSTANT_VECTORS %zu", device->heap.constant_count / 4);
     if (filtered)
@@ -232,7 +231,9 @@ void mote_gpu_run_stage(gpu_sim *device, gpu_system *system, const stage *passes
         mote_gpu_work_on_device(device);
         next = choose_form(device, system, next);
         gpu_array range = next->fused->level > 0 ? next->level_rows : rows;
-        pass_arguments arguments = {.rows = range, .marks = system->dead.now};
+        pass_arguments arguments = {.rows = range,
+                                    .marks = system->dead.now,
+                                    .whole_dt = (float)substep_length(device->sim, system->state)};
         mote_gpu_run_prologue(&next->prologue, device->sim->inputs, arguments.given);
         const gpu_solver *search = find_search(system, next->fused);
         if (search)

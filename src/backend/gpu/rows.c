@@ -19,7 +19,7 @@ typedef struct death_arguments {
 typedef struct request_arguments {
     gpu_array counters, emitter, requests, inherited, due, columns, strands;
     uint32_t request_size, frame_size, inherited_count, strand;
-    uint32_t substep, is_first_substep;
+    uint32_t substep, substep_count, is_first_substep;
 } request_arguments;
 
 typedef struct show_arguments {
@@ -116,7 +116,7 @@ void mote_gpu_spawn_children(gpu_sim *device, gpu_system *system, int index) {
     const system_state *state = system->state;
     const emitter *from = &state->system->emitters.items[index];
     gpu_emitter *on_device = &system->emitters[index];
-    int64_t within_step = state->next_substep - device->sim->steps * state->system->info.substeps;
+    int64_t within_step = state->next_substep - device->sim->steps * substep_count(state);
     request_arguments requests = {.counters = system->counters,
                                   .emitter = on_device->counters,
                                   .requests = on_device->requests,
@@ -129,6 +129,7 @@ void mote_gpu_spawn_children(gpu_sim *device, gpu_system *system, int index) {
                                   .frame_size = from->source->aligns ? FRAME_SIZE : FRAME_ROTATION,
                                   .inherited_count = from->source->inherited.count,
                                   .substep = (uint32_t)(state->next_substep - 1),
+                                  .substep_count = (uint32_t)substep_count(state),
                                   .is_first_substep = within_step == 1};
 
     gpu_array waiting = EMITTER_COUNTER(on_device, waiting);
@@ -140,8 +141,7 @@ void mote_gpu_spawn_children(gpu_sim *device, gpu_system *system, int index) {
     control_arguments admit =
         admission(device, system, index, TASK_ADMIT_CHILDREN, requests.request_size);
     admit.total = on_device->due;
-    admit.empties_queue =
-        on_device->due == GPU_NO_ARRAY || within_step == state->system->info.substeps;
+    admit.empties_queue = on_device->due == GPU_NO_ARRAY || within_step == substep_count(state);
     if (admit.empties_queue)
         on_device->most_waiting = 0;
     mote_gpu_dispatch(device->control, &admit, 1);

@@ -78,6 +78,10 @@ typedef struct gpu_solver_call {
     float dt;
     gpu_array newborn_dt;
 
+    // Where `host.strain` is set: two atomic words, to which it adds that and its count of points.
+    // Else GPU_NO_ARRAY.
+    gpu_array strain;
+
     // llvmpipe silently ends a thread's loops after 65,535 rounds in all. A shader that finds one
     // unfinished stores 1 here, which fails the sim.
     gpu_array cut_short;

@@ -1,6 +1,8 @@
 // Runs a system's solvers: on the device if they have a GPU implementation, and else on the CPU.
 #include "backend/gpu/executor.h"
 
+#define STRAIN_WORDS 2
+
 // `kind` is the solver's GPU implementation, or NULL. A thread can resample its point only if the
 // birth stage is a single pass.
 static bool must_spawn_on_host(const particle_system *system, const solver_instance *solver,
@@ -55,6 +57,8 @@ const char *mote_gl_cpu_part(const mote_effect *effect, int system, int index) {
     }
     if (plan->counts_on_cpu && index-- == 0)
         return "count";
+    if (plan->varying.speed_input && index-- == 0)
+        return "stiffness";
     return plan->info.grows && index == 0 ? "growth" : NULL;
 }
 
@@ -75,6 +79,7 @@ static gpu_solver_call call_of(gpu_sim *device, const gpu_system *system,
                              .own = view(system),
                              .other = view(&device->systems[solver->other]),
                              .wanted = rows,
+                             .strain = GPU_NO_ARRAY,
                              .cut_short = COUNTER(system, cut_short),
                              .dt = (float)substep_length(device->sim, state),
                              .newborn_dt = column_or_none(system, state->system->dt_column)};
@@ -133,6 +138,11 @@ bool mote_gpu_add_solvers(gpu_sim *device, gpu_system *system, const gpu_system 
     if (plan->counts_on_cpu)
         system->count = mote_gpu_add_sample(device, COUNTER(system, rows) + GPU_EXTENT_COUNT, 1, 0);
 
+    if (plan->varying.speed_input) {
+        system->strain = mote_gpu_atomic_array(&device->heap, STRAIN_WORDS, NULL);
+        system->strain_sample = mote_gpu_add_sample(device, system->strain, STRAIN_WORDS, 0);
+    }
+
     system->solvers = NEW_ARRAY(device->heap.memory, gpu_solver, plan->solvers.count);
     for (int i = 0; system->solvers && i < plan->solvers.count; i++)
         if (!create(device, system, plan->solvers.items[i], earlier))
@@ -148,6 +158,20 @@ static bool is_idle(gpu_sim *device, system_state *state, const solver_run *run)
     mote_fill_solver_values(device->sim, state, run, mote_gpu_count_points(device->sim, state));
     solver_call call = mote_solver_call(device->sim, state, solver);
     return solver->kind->is_idle(state->solvers[solver->index].data, &call);
+}
+
+// A host that edits the points in every step would never see a delayed sample, so after an edit
+// this waits for one.
+static void follow_strain(gpu_sim *device, const gpu_system *system) {
+    gpu_sample *sample = system->strain_sample;
+    if (device->sim->steps == -device->sim->effect->warm_steps)
+        mote_gpu_seed_sample(sample, (const uint32_t[STRAIN_WORDS]){0});
+    if (!sample->state.seen.is_filled)
+        mote_gpu_refresh_sample(device, sample);
+
+    const uint32_t *words = mote_gpu_follow_sample(device, sample, true);
+    system->state->strain = words[0];
+    system->state->strained_points = (int)MIN(words[1], MAX_POINTS);
 }
 
 void mote_gpu_run_solver(gpu_sim *device, gpu_system *system, const solver_run *run,
@@ -174,7 +198,13 @@ void mote_gpu_run_solver(gpu_sim *device, gpu_system *system, const solver_run *
     mote_gpu_work_on_device(device);
     gpu_solver_call call = call_of(device, system, run->solver, rows);
     call.host.own.count = count;
+    if (call.host.strain) {
+        call.strain = system->strain;
+        mote_gpu_fill(call.heap, call.strain, 0, STRAIN_WORDS);
+    }
     on_device->kind->run(on_device->state, &call);
+    if (call.host.strain)
+        follow_strain(device, system);
 }
 
 void mote_gpu_admit(gpu_sim *device, const gpu_system *system) {

@@ -38,7 +38,7 @@ static double bytes_of_step(const gpu_sim *device) {
         const particle_system *plan = system->state->system;
         for (int k = 0; k < plan->step.passes.count; k++)
             words += (double)mote_gpu_find_pass(system, &plan->step.passes.items[k])->words_moved *
-                     system->state->points.count * plan->info.substeps;
+                     system->state->points.count * substep_count(system->state);
     }
     return words * sizeof(uint32_t);
 }

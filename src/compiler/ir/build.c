@@ -155,12 +155,12 @@ static void fold(const ir_instruction *code, ir_instruction *instruction) {
     instruction->operand_count = 0;
 }
 
-void mote_ir_specialize(ir_function *function, int column, uint32_t bits) {
+void mote_ir_specialize(ir_function *function, int column, ir_op leaf, uint32_t immediate) {
     for (int i = 0; i < function->length; i++) {
         ir_instruction *instruction = &function->code[i];
         if (instruction->op == IR_LOAD && instruction->immediate == (uint32_t)column) {
-            instruction->op = IR_CONSTANT;
-            instruction->immediate = bits;
+            instruction->op = leaf;
+            instruction->immediate = immediate;
         }
         if (instruction->op < IR_ARITHMETIC_COUNT)
             fold(function->code, instruction);

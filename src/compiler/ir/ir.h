@@ -107,8 +107,8 @@ ir_value mote_ir_leaf(ir_builder *ir, ir_op op, scalar_type type, uint32_t immed
 ir_value mote_ir_with_operand(ir_builder *ir, ir_op op, scalar_type type, uint32_t immediate,
                               ir_value a);
 
-// Makes the loads of a column constants, and so what depends on only them uniform.
-void mote_ir_specialize(ir_function *function, int column, uint32_t bits);
+// Makes the loads of a column an IR_CONSTANT or IR_INPUT, and so what depends on only them uniform.
+void mote_ir_specialize(ir_function *function, int column, ir_op leaf, uint32_t immediate);
 
 // Ends the IF or LOOP `start`.
 void mote_ir_close(ir_builder *ir, ir_value start);

@@ -265,6 +265,12 @@ static bool set_slices(system_plan *plan, const operator_plan *op, const element
                                            : fixed_int(1));
 }
 
+static parameter_value whole_dt(const system_plan *plan) {
+    int input = plan->system->varying.inputs;
+    return input ? from_inputs(SCALAR_FLOAT, 1, input)
+                 : fixed(SCALAR_FLOAT, bits_of_float(substep_seconds(plan)));
+}
+
 bool mote_bind_routine(system_plan *plan, operator_plan *op, const contact_source *sources,
                        int count, int run) {
     compiler *c = plan->compiler;
@@ -289,5 +295,5 @@ bool mote_bind_routine(system_plan *plan, operator_plan *op, const contact_sourc
            mote_set_uniform_value(c, op, "isSettledAtOnce",
                                   fixed_bool(is_settled_at_once(all, count))) &&
            mote_set_uniform_value(c, op, "isShort", fixed_bool(is_short(all, count))) &&
-           mote_set_uniform_constant(c, op, "wholeDt", &(float){substep_seconds(plan)});
+           mote_set_uniform_value(c, op, "wholeDt", whole_dt(plan));
 }

@@ -26,18 +26,21 @@ static int add_earlier_input(compiler *c, int input) {
 // The fraction of the whole step that is still to come.
 static ir_value step_left(fuser *f) {
     ir_builder *ir = &f->ir;
-    uint32_t substeps = (uint32_t)f->plan->system->info.substeps;
+    const particle_system *system = f->plan->system;
+    ir_value substeps = system->varying.inputs
+                            ? fuser_input(f, SCALAR_INT, system->varying.inputs + 1)
+                            : ir_int(ir, (uint32_t)system->info.substeps);
     ir_value done =
         ir_binary(ir, IR_INT_SUBTRACT, fuser_input(f, SCALAR_INT, INPUT_SUBSTEP), ir_int(ir, 1));
-    ir_value steps = ir_binary(ir, IR_UINT_DIVIDE, done, ir_int(ir, substeps));
-    ir_value last = ir_binary(ir, IR_INT_ADD, ir_int(ir, substeps - 1),
-                              ir_binary(ir, IR_INT_MULTIPLY, steps, ir_int(ir, substeps)));
+    ir_value steps = ir_binary(ir, IR_UINT_DIVIDE, done, substeps);
+    ir_value last =
+        ir_binary(ir, IR_INT_ADD, ir_binary(ir, IR_INT_SUBTRACT, substeps, ir_int(ir, 1)),
+                  ir_binary(ir, IR_INT_MULTIPLY, steps, substeps));
     ir_value left = ir_unary(ir, IR_INT_TO_FLOAT, ir_binary(ir, IR_INT_SUBTRACT, last, done));
     if (f->moving->bits & MOVING_EARLIER)
-        left = ir_binary(
-            ir, IR_ADD, left,
-            ir_binary(ir, IR_DIVIDE, mote_fuser_dt(f), ir_float(ir, substep_seconds(f->plan))));
-    return ir_binary(ir, IR_DIVIDE, left, ir_float(ir, (float)substeps));
+        left = ir_binary(ir, IR_ADD, left,
+                         ir_binary(ir, IR_DIVIDE, mote_fuser_dt(f), mote_fuser_whole_dt(f)));
+    return ir_binary(ir, IR_DIVIDE, left, ir_unary(ir, IR_INT_TO_FLOAT, substeps));
 }
 
 // A value that the host changed between two steps is interpolated over the second step. Angles go

@@ -174,17 +174,27 @@ static bool is_faster_compiled(planner *p, const collider *of) {
                           : p->compiled_unbounded++ < MAX_COMPILED_UNBOUNDED;
 }
 
+// Whether an input is the time, the sim's pose, or a parameter that the host can set.
+static bool can_change(const mote_effect *effect, int input) {
+    for (int i = 0; i < effect->parameters.count; i++) {
+        const live_parameter *live = &effect->parameters.items[i];
+        if (input >= live->input && input < live->input + live->info.count)
+            return true;
+    }
+    return input == INPUT_TIME_HIGH || (input >= INPUT_POSE && input < INPUT_POSE + POSE_SIZE);
+}
+
 static bool bind_formula(system_plan *plan, contact_source *added) {
     compiler *c = plan->compiler;
     const collider *of = added->op->collider;
     if (!mote_build_drawn_formula(plan, added->op))
         return false;
 
-    bool reads_time = false;
+    bool may_change = false;
     const vm_program *code = of->formula->bytecode;
     for (int i = 0; i < code->inputs.count; i++)
-        reads_time |= code->inputs.items[i].word == INPUT_TIME_HIGH;
-    if (!reads_time)
+        may_change |= can_change(c->effect, (int)code->inputs.items[i].word);
+    if (!may_change)
         return true;
 
     const parameter_value *formula = c->values.items[of->shape.field - FIRST_VALUE_HANDLE];

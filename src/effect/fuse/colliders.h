@@ -41,7 +41,7 @@ typedef struct contact_source {
     uint32_t kinds;
     int run;
 
-    // The handles of a formula that changes with time, at the substep's end and start; else 0.
+    // The handles of a formula that can change, at the substep's end and start; else 0.
     int formula;
     int earlier_formula;
 } contact_source;

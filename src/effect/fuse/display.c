@@ -203,16 +203,16 @@ static ir_value time_moved(fuser *f) {
 // in every substep is only moving fast.
 static ir_value detect_jump(fuser *f, int pace) {
     ir_builder *ir = &f->ir;
-    float whole_dt = substep_seconds(f->plan);
     ir_value moved = ir_float(ir, -0.0f);
     for (int k = 0; k < 3; k++)
         moved = ir_multiply_add(ir, moved_along(f, k), moved_along(f, k), moved);
     moved = ir_unary(ir, IR_SQRT, moved);
 
     ir_value expected = ir_binary(ir, IR_MAX, *slot_value(f, pace), speed_of(f));
-    ir_value limit = ir_binary(
-        ir, IR_MAX, ir_binary(ir, IR_MULTIPLY, expected, ir_float(ir, JUMP_RATIO * whole_dt)),
-        ir_float(ir, LEAST_JUMP_SPEED * whole_dt));
+    ir_value fastest =
+        ir_binary(ir, IR_MAX, ir_binary(ir, IR_MULTIPLY, expected, ir_float(ir, JUMP_RATIO)),
+                  ir_float(ir, LEAST_JUMP_SPEED));
+    ir_value limit = ir_binary(ir, IR_MULTIPLY, fastest, mote_fuser_whole_dt(f));
     ir_value faded = ir_binary(ir, IR_MULTIPLY, *slot_value(f, pace), ir_float(ir, PACE_DECAY));
     ir_value speed = ir_binary(ir, IR_DIVIDE, moved, time_moved(f));
     *slot_value(f, pace) = ir_unary(ir, IR_SNAP, ir_binary(ir, IR_MAX, speed, faded));

@@ -131,15 +131,16 @@ static const effect_program *assemble(compiler *c, const ir_function *function) 
     return program;
 }
 
-// Most rows have the whole substep as their dt. Their program has it as a constant, so that what
+// Most rows have the whole substep as their dt. Their program has it as a uniform, so that what
 // depends only on dt and the time is computed once.
 static bool assemble_both(fuser *f, ir_function *function, const effect_program **whole,
                           const effect_program **newborn) {
     compiler *c = f->plan->compiler;
     if (f->has_newborn) {
         *newborn = assemble(c, function);
-        mote_ir_specialize(function, f->plan->system->dt_column,
-                           bits_of_float(substep_seconds(f->plan)));
+        int input = f->plan->system->varying.inputs;
+        mote_ir_specialize(function, f->plan->system->dt_column, input ? IR_INPUT : IR_CONSTANT,
+                           input ? (uint32_t)input : bits_of_float(substep_seconds(f->plan)));
     }
     *whole = assemble(c, function);
     return *whole && (*newborn || !f->has_newborn);

@@ -164,6 +164,7 @@ void mote_fuser_connect_host(fuser *f);
 void mote_fuser_start_code(fuser *f, uint32_t key);
 void mote_lower_value(fuser *f, const parameter_value *value, ir_value *result);
 ir_value mote_fuser_dt(fuser *f);
+ir_value mote_fuser_whole_dt(fuser *f); // even for a point that was born within the substep
 
 // The table, for IR_FETCH, that is a column of any system.
 uint32_t mote_column_table(fuser *f, system_plan *other, int column);
@@ -236,6 +237,7 @@ static inline ir_value fuser_input(fuser *f, scalar_type type, int input) {
     return mote_ir_leaf(&f->ir, IR_INPUT, type, (uint32_t)input);
 }
 
+// The longest that a substep is.
 static inline float substep_seconds(const system_plan *plan) {
     return (float)(1 / (plan->compiler->effect->info.step_rate * plan->system->info.substeps));
 }

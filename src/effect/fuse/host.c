@@ -4,18 +4,23 @@
 #include "effect/fuse/fuser.h"
 #include "effect/planning.h"
 
+ir_value mote_fuser_whole_dt(fuser *f) {
+    int input = f->plan->system->varying.inputs;
+    return input ? fuser_input(f, SCALAR_FLOAT, input) : ir_float(&f->ir, substep_seconds(f->plan));
+}
+
 ir_value mote_fuser_dt(fuser *f) {
     if (f->birth_dt != NO_LOAD)
         return f->birth_dt;
     if (f->has_newborn)
         return mote_ir_leaf(&f->ir, IR_LOAD, SCALAR_FLOAT, (uint32_t)f->plan->system->dt_column);
-    return ir_float(&f->ir, substep_seconds(f->plan));
+    return mote_fuser_whole_dt(f);
 }
 
 // Every point's substep ends at the same time, so times are counted back from there.
 static ir_value time_low(fuser *f) {
     ir_builder *ir = &f->ir;
-    ir_value since_start = ir_float(ir, substep_seconds(f->plan));
+    ir_value since_start = mote_fuser_whole_dt(f);
     if (f->time_left > 0)
         since_start =
             ir_multiply_add(ir, mote_fuser_dt(f), ir_float(ir, -f->time_left), since_start);

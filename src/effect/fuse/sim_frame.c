@@ -6,10 +6,10 @@
 // Outside births this is the same for all points, even those that were born within the substep.
 void mote_lower_pose(fuser *f, int first, int count, ir_value *words) {
     ir_builder *ir = &f->ir;
-    float length = substep_seconds(f->plan);
+    ir_value length = mote_fuser_whole_dt(f);
     ir_value elapsed = f->birth_dt == NO_LOAD || f->time_left == 0
-                           ? ir_float(ir, length * (1 - f->time_left))
-                           : ir_binary(ir, IR_SUBTRACT, ir_float(ir, length), f->birth_dt);
+                           ? ir_binary(ir, IR_MULTIPLY, length, ir_float(ir, 1 - f->time_left))
+                           : ir_binary(ir, IR_SUBTRACT, length, f->birth_dt);
     for (int k = first; k < first + count; k++)
         *words++ = ir_multiply_add(ir, fuser_input(f, SCALAR_FLOAT, INPUT_POSE_RATE + k), elapsed,
                                    fuser_input(f, SCALAR_FLOAT, INPUT_POSE + k));

@@ -172,6 +172,23 @@ bool mote_join_substeps(system_plan *plan) {
     return true;
 }
 
+bool mote_add_substep_inputs(system_plan *plan) {
+    compiler *c = plan->compiler;
+    const particle_system *joined = plan->system;
+    while (joined > c->effect->systems && joined[-1].steps_with_next)
+        joined--;
+    while (!joined->varying.speed_input && joined->steps_with_next)
+        joined++;
+    if (!joined->varying.speed_input)
+        return true;
+
+    int substeps = plan->system->info.substeps;
+    float seconds = (float)(1 / (c->effect->info.step_rate * substeps));
+    plan->system->varying.inputs = c->effect->inputs.count;
+    return PUSH(c->memory, c->effect->inputs, bits_of_float(seconds)) &&
+           PUSH(c->memory, c->effect->inputs, (uint32_t)substeps);
+}
+
 static void describe_cells(const mote_grid_info *grid, glsl_texture *texture) {
     texture->grid = grid;
     texture->wrap = grid->wrap == MOTE_GRID_CLOSED ? MOTE_GRID_CLAMP : (int)grid->wrap;

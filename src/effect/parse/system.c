@@ -117,7 +117,7 @@ static bool bind(system_plan *plan) {
     for (int i = 0; i < plan->operators.count; i++)
         if (!mote_bind_operator(plan, &plan->operators.items[i]))
             return false;
-    return mote_plan_colliders(plan);
+    return true;
 }
 
 static bool resolve(system_plan *plan) {
@@ -135,6 +135,8 @@ bool mote_compile_systems(compiler *c) {
                                                         mote_add_loop_id,
                                                         mote_inherit_loop_id,
                                                         mote_join_substeps,
+                                                        mote_add_substep_inputs,
+                                                        mote_plan_colliders,
                                                         mote_resolve_events,
                                                         resolve,
                                                         mote_lay_out_columns,

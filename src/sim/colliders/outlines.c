@@ -39,7 +39,7 @@ static borrowed_time borrow_time(const mote_sim *sim, const collider *of) {
     split_time(time - substep_length(sim, &sim->systems[of->system]),
                &sim->inputs[INPUT_TIME_HIGH]);
     split_time(time, &sim->inputs[INPUT_END_HIGH]);
-    sim->inputs[INPUT_SUBSTEP] = (uint32_t)sim->effect->systems[of->system].info.substeps;
+    sim->inputs[INPUT_SUBSTEP] = (uint32_t)substep_count(&sim->systems[of->system]);
     return kept;
 }
 

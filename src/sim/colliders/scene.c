@@ -51,7 +51,7 @@ void mote_evaluate_collider(mote_sim *sim, const collider *of, float values[COLL
         if (back == 0)
             continue;
 
-        uint32_t substeps = (uint32_t)sim->effect->systems[of->system].info.substeps;
+        uint32_t substeps = (uint32_t)substep_count(&sim->systems[of->system]);
         float left = (float)(substeps - 1 - (sim->inputs[INPUT_SUBSTEP] - 1) % substeps);
         if (i >= COLLIDER_ROTATION && i < COLLIDER_SIZE && of->shape.kind != SHAPE_PLANE)
             back -= 360 * rintf(back / 360);
@@ -164,7 +164,7 @@ static bool find_jump(mote_sim *sim, const system_state *state, const collider *
     float speed = mote_vec3_length(velocity);
     bool jumps = speed > values[COLLIDER_MAX_SPEED] && is_jump(sim, of, progress, values, velocity);
     if (speed > 0.5f * values[COLLIDER_MAX_SPEED] && isfinite(speed) && !of->has_speed_limit &&
-        substep_in_step(sim, state) == state->system->info.substeps - 1) {
+        substep_in_step(sim, state) == substep_count(state) - 1) {
         progress->fast_step = sim->steps;
         progress->fast_velocity = velocity;
     }

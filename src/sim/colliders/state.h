@@ -69,11 +69,6 @@ float mote_place_scene_colliders(mote_sim *sim, const system_state *state, bool 
 void mote_follow_set(mote_sim *sim);
 void mote_place_world_colliders(mote_sim *sim, const system_state *state);
 
-// Which of its step's substeps a system is taking, from 0.
-static inline int substep_in_step(const mote_sim *sim, const system_state *state) {
-    return (int)(state->next_substep - 1 - sim->steps * state->system->info.substeps);
-}
-
 static inline mote_vec3 vector_in(const float *values) {
     return mote_vec3_make(values[0], values[1], values[2]);
 }

@@ -41,7 +41,7 @@ void mote_follow_set(mote_sim *sim) {
 // In the system's space, at the start of one of the step's substeps. A jump takes only the first.
 static sim_pose pose_before(const mote_sim *sim, const system_state *state,
                             const followed_collider *own, int substep, const sim_pose *frame) {
-    int substeps = own->jumps ? 1 : state->system->info.substeps;
+    int substeps = own->jumps ? 1 : substep_count(state);
     world_pose blended = blend(&own->from, &own->to, (double)substep / substeps);
     sim_pose pose = {position_from(sim->colliders->world.origin, &blended), blended.rotation};
     if (state->system->has_map)

@@ -38,7 +38,7 @@ static void fill_frame(const event_sample *at, bool aligns, float *frame) {
 // substep.
 static void schedule_request(const mote_sim *sim, const system_state *state, double time,
                              spawn_request *request) {
-    double rate = sim->effect->info.step_rate * state->system->info.substeps;
+    double rate = sim->effect->info.step_rate * substep_count(state);
     int64_t next = lap_substep(sim, state, state->next_substep);
     int64_t due = MAX((int64_t)ceil(time * rate - SUBSTEP_EPSILON) - 1, next);
     double left = (double)(due + 1) - time * rate;
@@ -102,10 +102,17 @@ static void write_request_rows(const mote_sim *sim, const system_state *state,
         fill_rows(state, origin->inherited.items[i].child, first, count, &inherited[i]);
 }
 
+// One that seems more than a step ahead was queued while the system had more substeps.
+static bool is_due(const system_state *state, const spawn_request *request) {
+    return request->substep < state->next_substep ||
+           (state->system->varying.inputs &&
+            request->substep - state->next_substep >= substep_count(state));
+}
+
 static int64_t count_due(const system_state *state, const emitter_state *queue) {
     int64_t count = 0;
     for (int i = 0; i < queue->waiting; i++)
-        if (queue->requests[i].substep < state->next_substep)
+        if (is_due(state, &queue->requests[i]))
             count += queue->requests[i].count;
     return count;
 }
@@ -121,7 +128,7 @@ void mote_spawn_children(mote_sim *sim, system_state *state, int index) {
     for (int i = 0; i < queue->waiting; i++) {
         const spawn_request *next = &queue->requests[i];
         const uint32_t *inherited = queue->inherited + i * words;
-        if (next->substep >= state->next_substep) {
+        if (!is_due(state, next)) {
             memmove(queue->inherited + kept * words, inherited, words * sizeof *inherited);
             queue->requests[kept++] = *next;
             continue;

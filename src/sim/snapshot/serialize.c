@@ -231,7 +231,7 @@ static int serialize_count(serializer *stream, system_state *state) {
 
 static void serialize_spawn_request(serializer *stream, const mote_sim *sim,
                                     const system_state *state, spawn_request *waiting) {
-    uint64_t next = (uint64_t)sim->steps * (uint64_t)state->system->info.substeps;
+    uint64_t next = (uint64_t)sim->steps * (uint64_t)substep_count(state);
 
     // A request is overdue if its sim has inherited a later time.
     int delay = (int)MIN(MAX((uint64_t)waiting->substep, next) - next, INT32_MAX);
@@ -317,6 +317,14 @@ static void serialize_previous(serializer *stream, const mote_sim *sim, system_s
         mote_save_previous(sim, state, 0, 0);
 }
 
+static void serialize_substeps(serializer *stream, mote_sim *sim, system_state *state) {
+    float extra = stream->version == 1 ? 0 : state->extra_substeps;
+    if (stream->version != 1 && state->system->varying.inputs)
+        mote_serialize_floats(stream, &extra, 1, 0, MAX_SUBSTEPS, "the substeps");
+    if (serializer_restores(stream))
+        mote_set_extra_substeps(sim, state, extra);
+}
+
 static void serialize_system_state(serializer *stream, mote_sim *sim, system_state *state) {
     const particle_system *system = state->system;
     stream->max_rows = max_rows(stream, state);
@@ -330,6 +338,7 @@ static void serialize_system_state(serializer *stream, mote_sim *sim, system_sta
     if (system->step.scatters.count > 0 || system->measure.scatters.count > 0)
         mote_serialize_long(stream, &state->points.saturated);
 
+    serialize_substeps(stream, sim, state);
     serialize_columns(stream, state, count);
     for (int i = 0; i < system->emitters.count; i++)
         serialize_emitter(stream, sim, state, i);

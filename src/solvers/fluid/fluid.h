@@ -26,6 +26,9 @@
 // away. What they add beyond that is added to its density at rest.
 #define PUMPING_COMPRESSION 0.03f
 
+// A strain of 1. It is the root mean square in water that has lost about 1% of its depth.
+#define BEARABLE_COMPRESSION 0.0125f
+
 #define WALL_GAP 0.1f     // spacings: the nearest that a point comes to a wall
 #define FLUID_NUDGE 1e-4f // spacings
 
@@ -71,6 +74,7 @@ typedef struct fluid_job {
     float *birth_density;           // as for settle()
     float *position[3];             // a point that is born outside the tank is moved into it
     const float *collider_cover[4]; // see parts/fluid_boundary.glsl; NULL with no colliders
+    atomic_uint *strain;            // as in a solver_call, or NULL
 } fluid_job;
 
 // Returns a point's next `birth_density`, whose magnitude is its density at rest. That column

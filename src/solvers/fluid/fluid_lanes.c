@@ -4,6 +4,7 @@
 // therefore makes no energy, and a tank comes to rest.
 #include "solvers/fluid/fluid.h"
 
+#include "effect/solver.h"
 #include "solvers/neighbour_grid/vectors.h"
 
 #define GROUP_VECTORS (GROUP_SIZE / LANE_COUNT)
@@ -202,6 +203,18 @@ FORCE_INLINE vfloat rest_density(const fluid_job *job, const point_group *group,
     return vf_abs(vf_load(next));
 }
 
+// Only settled points count, as the others keep a compression while they wait for room.
+static void add_strain(const fluid_job *job, const point_group *group, int first,
+                       vfloat compression) {
+    float lanes[LANE_COUNT];
+    vf_store(lanes, compression);
+    uint32_t sum = 0;
+    for (int i = 0; i < MIN(LANE_COUNT, group->first + group->count - first); i++)
+        sum += strain_word(lanes[i] / BEARABLE_COMPRESSION);
+    if (sum > 0)
+        atomic_fetch_add_explicit(job->strain, sum, memory_order_relaxed);
+}
+
 int LANES_NAME(mote_fluid_density)(const void *argument, const point_group *group) {
     const fluid_job *job = argument;
     const vfloat one = vf_set(1.0f);
@@ -218,9 +231,10 @@ int LANES_NAME(mote_fluid_density)(const void *argument, const point_group *grou
 
         vfloat density = vf_mul_add(sum, vf_set(job->weight), walls);
         vfloat volume = vf_div(one, density);
-        vfloat compression =
-            vf_clamp(vf_sub(density, rest_density(job, group, kept, first, density)), vf_set(0.0f),
-                     vf_set(MAX_COMPRESSION));
+        vfloat rest = rest_density(job, group, kept, first, density);
+        vfloat compression = vf_clamp(vf_sub(density, rest), vf_set(0.0f), vf_set(MAX_COMPRESSION));
+        if (job->strain)
+            add_strain(job, group, first, vf_keep(vf_equal(rest, one), compression));
         vfloat pressure =
             vf_mul(vf_mul(compression, vf_set(job->stiffness)), vf_mul(volume, volume));
 

@@ -64,8 +64,11 @@ static void run_fluid(void *state, const solver_call *call) {
 
     fluid_job job;
     mote_error error;
-    self->desc.size = sizeof self->desc;
-    bool ran = mote_plan_fluid(&job, &self->desc, self->base.dimensions, call->dt, &error);
+    mote_fluid_desc desc = self->desc;
+    desc.size = sizeof desc;
+    desc.sound_speed *= call->stiffening;
+    bool ran = mote_plan_fluid(&job, &desc, self->base.dimensions, call->dt, &error);
+    job.strain = call->strain;
     job.density = self->density;
     job.birth_density = self->birth_density;
     memcpy(job.collider_cover, self->collider_cover, sizeof job.collider_cover);

@@ -37,6 +37,19 @@ float mote_grains_max_step(const mote_grains_desc *desc, mote_error *error) {
     return step;
 }
 
+bool mote_run_grains(mote_grid *grid, const grains_job *job, const mote_cloud *grains,
+                     mote_error *error) {
+    float_mode host_mode = float_mode_enter();
+    grid_request request = {
+        grains, NULL, job->diameter, true, GRAIN_NUDGE * (0.5f * job->diameter), MAX_CONTACTS};
+    bool ok = mote_grid_fill(grid, &request, error);
+    if (ok)
+        mote_grid_sweep(grid, ONLY_SWEEP, LANES_CHOOSE(grid->context->desc.simd, mote_grains_visit),
+                        job);
+    float_mode_leave(host_mode);
+    return ok;
+}
+
 bool mote_push_grains(mote_grid *grid, const mote_grains_desc *desc, const mote_cloud *grains,
                       const uint32_t *ids, mote_grain_memory *memories, float dt,
                       float *const acceleration[3], mote_error *error) {
@@ -47,14 +60,7 @@ bool mote_push_grains(mote_grid *grid, const mote_grains_desc *desc, const mote_
     if (!memories && grains && grains->count > 0)
         return FAIL(error, MOTE_ERROR_ARGUMENT, "the grains' memories are NULL");
 
-    float_mode host_mode = float_mode_enter();
-    grains_job job = {2.0f * settings.radius, settings.friction, dt, ids, memories, acceleration};
-    grid_request request = {grains,      NULL, job.diameter, true, GRAIN_NUDGE * settings.radius,
-                            MAX_CONTACTS};
-    bool ok = mote_grid_fill(grid, &request, error);
-    if (ok)
-        mote_grid_sweep(grid, ONLY_SWEEP, LANES_CHOOSE(grid->context->desc.simd, mote_grains_visit),
-                        &job);
-    float_mode_leave(host_mode);
-    return ok;
+    grains_job job = {
+        2.0f * settings.radius, settings.friction, dt, ids, memories, acceleration, NULL};
+    return mote_run_grains(grid, &job, grains, error);
 }

@@ -16,6 +16,10 @@
 // Diameters a step, for grains born inside each other. Their springs alone would fling them apart.
 #define DEPENETRATION_SPEED 0.004f
 
+// Diameters: a strain of 1, for a grain's deepest contact. A heap is then about 1% lower than a
+// rigid one.
+#define BEARABLE_OVERLAP 0.005f
+
 #define GRAIN_NUDGE 1e-4f // radii
 
 typedef struct grain_contact {
@@ -38,6 +42,10 @@ typedef struct grains_job {
     const uint32_t *ids;
     mote_grain_memory *memories;
     float *const *acceleration;
+    atomic_uint *strain; // as in a solver_call, or NULL
 } grains_job;
+
+bool mote_run_grains(mote_grid *grid, const grains_job *job, const mote_cloud *grains,
+                     mote_error *error);
 
 LANES_DECLARE(group_visitor, mote_grains_visit);

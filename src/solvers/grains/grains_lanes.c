@@ -1,11 +1,13 @@
 // Finds the grains that touch, in lanes, and then works out each of those few contacts alone.
 #include "solvers/grains/grains.h"
 
+#include "effect/solver.h"
 #include "solvers/neighbour_grid/vectors.h"
 
 typedef struct grain {
     int index;      // in sorted order
     mote_vec3 push; // m: the acceleration times dt^2
+    float deepest;  // m: of its contacts
     grain_memory before;
     grain_memory after;
 } grain;
@@ -56,12 +58,14 @@ static void solve_contact(const grains_job *job, const sorted_cloud *points, gra
     }
 
     self->push = mote_vec3_add(self->push, mote_vec3_sub(mote_vec3_scale(normal, load), shear));
+    self->deepest = MAX(overlap - initial_overlap, self->deepest);
     self->after.contacts[self->after.count++] = (grain_contact){id, initial_overlap, stretch};
 }
 
 static void begin(const grains_job *job, const sorted_cloud *points, int index, grain *self) {
     self->index = index;
     self->push = (mote_vec3){0};
+    self->deepest = 0;
     memcpy(&self->before, &job->memories[points->rows[index]], sizeof self->before);
     if (self->before.id != id_of(job, points, index) || self->before.count > MAX_CONTACTS)
         self->before.count = 0;
@@ -123,6 +127,7 @@ static void find_touching(const grains_job *job, const point_group *group, int f
 
 int LANES_NAME(mote_grains_visit)(const void *argument, const point_group *group) {
     const grains_job *job = argument;
+    uint32_t strain = 0;
     FOR_EACH_VECTOR(first, group) {
         grain grains[LANE_COUNT];
         int count = MIN(LANE_COUNT, group->first + group->count - first);
@@ -135,7 +140,11 @@ int LANES_NAME(mote_grains_visit)(const void *argument, const point_group *group
             for (int k = 0; k < lists[lane].count; k++)
                 solve_contact(job, group->points, &grains[lane], lists[lane].others[k]);
             finish(job, group->points, &grains[lane]);
+            if (job->strain)
+                strain += strain_word(grains[lane].deepest / (BEARABLE_OVERLAP * job->diameter));
         }
     }
+    if (strain > 0)
+        atomic_fetch_add_explicit(job->strain, strain, memory_order_relaxed);
     return 0;
 }

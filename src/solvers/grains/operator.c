@@ -1,6 +1,8 @@
 // Runs the granular solver for the operator `grains`.
 #include "solvers/grains/operator.h"
 
+#include "solvers/grains/grains.h"
+
 // With a max_speed of this times sqrt(g d), a heap of depth d is about 1% lower than a rigid one.
 #define SPEED_TO_BEAR 4.0f
 
@@ -47,10 +49,11 @@ static void run_grains(void *state, const solver_call *call) {
     mote_cloud grains = mote_grid_user_cloud(&self->base, &call->own);
 
     mote_error error;
-    self->desc.size = sizeof self->desc;
+    grains_job job = {
+        2.0f * self->desc.radius, self->desc.friction, call->dt,    call->own.columns[COLUMN_ID],
+        self->memories,           self->base.push,     call->strain};
     set_memory_count(self, grains.count);
-    bool ran = mote_push_grains(self->base.grid, &self->desc, &grains, call->own.columns[COLUMN_ID],
-                                self->memories, call->dt, self->base.push, &error);
+    bool ran = mote_run_grains(self->base.grid, &job, &grains, &error);
     mote_grid_user_finish(&self->base, call, ran ? NULL : &error);
 }
 

@@ -1,4 +1,5 @@
-// Estimates how deep a fluid or a heap will lie, so that by default it bears its own weight.
+// Estimates how deep a fluid or a heap will lie, so that by default it bears its own weight from
+// the start. sim/substeps.c makes up for what this cannot foresee.
 #include "effect/planning.h"
 #include "solvers/neighbour_grid/operator.h"
 
@@ -93,5 +94,8 @@ void mote_stiffen_for_depth(const system_plan *plan, const operator_plan *op,
     double depth = material.spacing * estimate_depth(plan, material, dimensions, down);
     double needed = material.factor * sqrt(gravity * depth);
     *speed = (float)fmax(*speed, fmin(ceil(needed), MAX_STIFFENING * *speed));
-    c->effect->inputs.items[mote_bound_value(c, op, material.speed)->input] = bits_of_float(*speed);
+
+    int input = mote_bound_value(c, op, material.speed)->input;
+    c->effect->inputs.items[input] = bits_of_float(*speed);
+    plan->system->varying = (varying_substeps){.speed_input = input, .solver = op->solver->index};
 }

@@ -48,7 +48,8 @@ typedef struct bulk_material {
     const float *tank_max;
 } bulk_material;
 
-// Unless the scene gives the speed, raises it, and `*speed` too, to suit the system's emitters.
+// Unless the scene gives the speed, raises it, and `*speed` too, to suit the system's emitters. It
+// also has the system's substeps follow the solver's strain.
 void mote_stiffen_for_depth(const system_plan *plan, const operator_plan *op,
                             bulk_material material, float *speed);
 

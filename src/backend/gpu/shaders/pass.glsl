@@ -1,9 +1,9 @@
 // The main function around a pass's generated run_point: see compiler/emit/glsl.h.
-// backend/gpu/passes.c defines the system's COUNTERS and MARK_WORDS, the bits of its WHOLE_DT,
+// backend/gpu/passes.c defines the system's COUNTERS and MARK_WORDS, and
 // HAS_LOOPS, MAX_ROUNDS and CONSTANT_VECTORS.
 #include "dead_marks.glsl"
 
-uniform uint rows, marks;
+uniform uint rows, marks, whole_dt;
 CONSTANTS(CONSTANT_VECTORS)
 
 bool is_killed = false;
@@ -19,7 +19,7 @@ uint row_count() {
 }
 
 uint own_dt(uint column, uint row) {
-    return row < load(COUNTERS + NEWBORN, 4u) ? WHOLE_DT : load(column, row);
+    return row < load(COUNTERS + NEWBORN, 4u) ? whole_dt : load(column, row);
 }
 
 uint fetch(uint array, uint count, uint index) {

@@ -3,15 +3,16 @@
 
 uniform uint counters, emitter, requests, inherited, due, columns, strands;
 uniform uint request_size, frame_size, inherited_count, strand;
-uniform uint substep, is_first_substep;
+uniform uint substep, substep_count, is_first_substep;
 
 void mark_due() {
     uint request = thread_index();
     if (request >= extent_count(emitter + WAITING))
         return;
 
-    int early = int(load(requests, request * REQUEST_WORDS + REQUEST_SUBSTEP) - substep);
-    store(due, request, uint(early == 0 || (early < 0 && is_first_substep != 0u)));
+    // The first substep also takes those that lie outside the step.
+    uint early = load(requests, request * REQUEST_WORDS + REQUEST_SUBSTEP) - substep;
+    store(due, request, uint(early == 0u || (early >= substep_count && is_first_substep != 0u)));
 }
 
 void write_row() {

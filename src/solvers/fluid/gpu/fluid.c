@@ -3,11 +3,11 @@
 #include "device/shared_constants.h"
 #include "solvers/neighbour_grid/gpu/grid.h"
 
-#define CONSTANTS                                                                           \
-    SHARE(KERNEL_CUBIC)                                                                     \
-    SHARE(SLOPE_SQUARE)                                                                     \
-    SHARE(MAX_COMPRESSION) SHARE(SETTLING_RATE) SHARE(SETTLING_COMPRESSION) SHARE(WALL_GAP) \
-        SHARE(PUMPING_COMPRESSION)
+// clang-format off
+#define CONSTANTS \
+    SHARE(KERNEL_CUBIC) SHARE(SLOPE_SQUARE) SHARE(MAX_COMPRESSION) SHARE(BEARABLE_COMPRESSION) \
+    SHARE(SETTLING_RATE) SHARE(SETTLING_COMPRESSION) SHARE(PUMPING_COMPRESSION) SHARE(WALL_GAP)
+// clang-format on
 
 typedef struct gpu_fluid {
     gpu_grid grid;
@@ -15,6 +15,7 @@ typedef struct gpu_fluid {
     struct {
         gpu_grid_view view;
         gpu_array push[3], P[3], collider_cover[4], density, birth_density;
+        gpu_array strain;
         gpu_array pressures, viscosity_scales, next_birth_densities; // in sorted order
         float job[offsetof(fluid_job, dt) / sizeof(float) + 1];
     } in;
@@ -49,13 +50,16 @@ static void run(void *state, const gpu_solver_call *call) {
     gpu_fluid *self = state;
     fluid_job job;
     mote_error refusal;
-    if (!mote_plan_fluid(&job, &self->desc, (int)self->in.view.axes, call->dt, &refusal)) {
+    mote_fluid_desc desc = self->desc;
+    desc.sound_speed *= call->host.stiffening;
+    if (!mote_plan_fluid(&job, &desc, (int)self->in.view.axes, call->dt, &refusal)) {
         for (int axis = 0; axis < 3; axis++)
             mote_gpu_fill(call->heap, self->in.push[axis], 0, call->own.capacity);
         mote_grid_user_warn(host_grid_user(call), &refusal);
         return;
     }
 
+    self->in.strain = call->strain;
     memcpy(self->in.job, &job, sizeof self->in.job);
     mote_gpu_fill_grid(&self->grid, call, job.reach, FLUID_NUDGE * job.spacing);
     mote_gpu_dispatch_over(self->density_program, &self->in, call->own.rows);

@@ -5,7 +5,7 @@
 uniform uvec3 push, P;
 uniform uvec3 cover_slope;
 uniform uint cover; // with its slope, the attribute collider_cover
-uniform uint density, birth_density, pressures, viscosity_scales, next_birth_densities;
+uniform uint density, birth_density, strain, pressures, viscosity_scales, next_birth_densities;
 
 uniform float reach, weight, slope_weight, stiffness, viscosity, cohesion;
 uniform vec3 tank_min, tank_max;
@@ -84,6 +84,7 @@ void compute_density(uint index, vec3 position) {
 
     float settled = settle(before, own_density);
     float compression = clamp(own_density - abs(settled), 0.0, MAX_COMPRESSION);
+    add_strain(strain, index, abs(settled) == 1.0 ? compression / BEARABLE_COMPRESSION : 0.0);
     store_float(next_birth_densities, index, settled);
     store_float(pressures, index, compression * stiffness * volume * volume);
     store_float(viscosity_scales, index, min(volume * (1.0 + MAX_COMPRESSION), 1.0));

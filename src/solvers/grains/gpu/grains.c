@@ -7,7 +7,7 @@
 #define MEMORY_WORDS (sizeof(grain_memory) / 4)
 
 static const char constants[] = SHARE(MAX_CONTACTS) SHARE(STIFFNESS) SHARE(DAMPING)
-    SHARE(SHEAR_STIFFNESS) SHARE(SHEAR_DAMPING) SHARE(DEPENETRATION_SPEED);
+    SHARE(SHEAR_STIFFNESS) SHARE(SHEAR_DAMPING) SHARE(DEPENETRATION_SPEED) SHARE(BEARABLE_OVERLAP);
 
 typedef struct gpu_grains {
     gpu_grid grid;
@@ -16,6 +16,7 @@ typedef struct gpu_grains {
         gpu_array push[3], ids;
         gpu_array memories;     // a grain_memory for each row
         gpu_array memory_count; // the number of rows at the last run
+        gpu_array strain;
         float radius, friction, dt;
     } in;
     gpu_program *program;
@@ -40,6 +41,7 @@ static bool create(void *state, const gpu_solver_call *call) {
 static void run(void *state, const gpu_solver_call *call) {
     gpu_grains *self = state;
     self->in.dt = call->dt;
+    self->in.strain = call->strain;
     mote_gpu_fill_grid(&self->grid, call, 2 * self->in.radius, GRAIN_NUDGE * self->in.radius);
     mote_gpu_dispatch_over(self->program, &self->in, call->own.rows);
 }

@@ -4,7 +4,7 @@
 #include "neighbour_grid.glsl"
 
 uniform uvec3 push;
-uniform uint ids, memories, memory_count;
+uniform uint ids, memories, memory_count, strain;
 uniform float radius, friction, dt;
 
 // A grain_memory is its owner's id, a count, and that many of these.
@@ -44,7 +44,8 @@ vec3 across(vec3 v, vec3 normal) {
 }
 
 // Returns the acceleration times dt^2.
-vec3 solve_contact(uint index, uint other, uint memory, uint known, out contact current) {
+vec3 solve_contact(uint index, uint other, uint memory, uint known, out contact current,
+                   inout float deepest) {
     vec3 away = load_vec3(own_positions, index) - load_vec3(own_positions, other);
     vec3 moved = (load_vec3(own_velocities, index) - load_vec3(own_velocities, other)) * dt;
     float apart = sqrt(exact_square(away));
@@ -57,6 +58,7 @@ vec3 solve_contact(uint index, uint other, uint memory, uint known, out contact 
     current.initial_overlap =
         max(min(current.initial_overlap, overlap) - DEPENETRATION_SPEED * 2.0 * radius, 0.0);
     current.stretch = across(current.stretch + moved, normal);
+    deepest = max(deepest, overlap - current.initial_overlap);
 
     float pressed =
         max(STIFFNESS * (overlap - current.initial_overlap) - DAMPING * separating, 0.0);
@@ -113,9 +115,11 @@ void main() {
     contact contacts[MAX_CONTACTS];
     uint count = find_touching(index, touching);
     vec3 sum = vec3(0.0);
+    float deepest = 0.0;
     for (uint k = 0u; k < count; k++)
-        sum += solve_contact(index, touching[k], memory, known, contacts[k]);
+        sum += solve_contact(index, touching[k], memory, known, contacts[k], deepest);
     store_vec3(push, row, sum / (dt * dt));
+    add_strain(strain, index, deepest / (BEARABLE_OVERLAP * 2.0 * radius));
 
     store(memories, memory, id);
     store(memories, memory + 1u, count);

@@ -54,7 +54,7 @@ gpu_program *mote_gpu_grid_program(gpu_heap *heap, const char *name, const char 
     string_builder text = {.memory = heap->memory};
     mote_string_print(&text, "%s%s",
                       SHARE(MOTE_NEIGHBOUR_CAP) SHARE(MOTE_NEIGHBOUR_SAMPLE) SHARE(KD_TILE)
-                          SHARE(KD_TILE_WORDS),
+                          SHARE(KD_TILE_WORDS) SHARE(STRAIN_ONE) SHARE(MAX_STRAIN),
                       definitions);
     heap->failed |= text.failed;
     return mote_gpu_program(heap, name, text.bytes, argument_size);

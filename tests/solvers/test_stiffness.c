@@ -1,0 +1,148 @@
+// Fluids and grains with no stated speed take as many substeps as their weight needs.
+#include "mote/snapshot.h"
+#include "support/water.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const char *const materials[] = {SHAFT_OF_WATER, SHAFT_OF_GRAINS};
+
+// Shows each substep's length as the attribute `length`, and adds them up in `clock`.
+#define TIMED_SHAFT                                                                               \
+    ONE_SYSTEM "    attributes: {length: float, clock: float}\n    emit: [point: {count: 0}]\n"   \
+               "    forces: [gravity, %s, drag: {rate: 3}]\n    update:\n"                        \
+               "      - kernel: {code: 'void main() { length = dt; clock += dt; }'}\n"            \
+               "      - collide_box: {size: [0.5001, 200, 9], position: [0, 100, 0], container: " \
+               "true}\n%s"
+
+static int substeps_of(const running *run, const char *system) {
+    return (int)lround(1 / (60 * *(const float *)mote_sim_column(run->sim, system, "length")));
+}
+
+TEST(what_the_host_spawns_bears_its_weight) {
+    for (int i = 0; i < COUNT_OF(materials); i++) {
+        running run;
+        run_open(&run, scene_text(SHAFT, materials[i], ""), NULL);
+        fill_shaft(&run, 30);
+        run_steps(&run, 300);
+        print_message("%s: %.2f m\n", materials[i], depth_of(&run));
+        assert_near(depth_of(&run), 30, 0.025 * 30);
+        run_close(&run);
+    }
+}
+
+// Two hundred points fall into a shaft that is two wide, from an emitter that gives no hint of it.
+static double depth_when_poured(const char *force) {
+    running run;
+    run_open(&run,
+             scene_text(ONE_SYSTEM
+                        "    emit: [point: {rate: 25, stop_time: 8, position: [0, 30, 0], "
+                        "velocity: [0, -9, 0], "
+                        "P: 'P + vec3(id %% 2u == 0u ? 0.124 : -0.124, 0.0, 0.0)'}]\n"
+                        "    forces: [gravity, %s, drag: {rate: 1}]\n"
+                        "    update: [collide_box: {size: [0.5001, 200, 9], position: [0, 100, 0], "
+                        "container: true, bounce: 0, friction: 0}]\n",
+                        force),
+             NULL);
+    run_steps(&run, 12 * 60);
+    double depth = depth_of(&run);
+    print_message("%s: %.2f m\n", force, depth);
+    run_close(&run);
+    return depth;
+}
+
+TEST(what_is_poured_into_a_shaft_bears_its_weight) {
+    assert_near(depth_when_poured(SHAFT_OF_WATER), 25, 0.03 * 25);
+    assert_near(depth_when_poured(SHAFT_OF_GRAINS), 25, 0.03 * 25);
+}
+
+TEST(substeps_keep_time_and_fall_again_without_the_load) {
+    running run;
+    run_open(&run, scene_text(TIMED_SHAFT, SHAFT_OF_WATER, ""), NULL);
+    int least = mote_effect_system(run.effect, 0)->substeps;
+    fill_shaft(&run, 30);
+    run_steps(&run, 180);
+    assert_between(substeps_of(&run, "s"), 3 * least, 6 * least);
+    assert_near(*run_floats(&run, "clock"), 3, 1e-3);
+
+    require(mote_sim_set(run.sim, "s.gravity.acceleration", (float[]){0, -0.1f, 0}, 3, NULL));
+    run_steps(&run, 12 * 60);
+    assert_int_equal(substeps_of(&run, "s"), least);
+    run_close(&run);
+}
+
+TEST(a_shallow_pool_or_a_stated_speed_takes_no_more_substeps) {
+    for (int i = 0; i < 3; i++) {
+        running run;
+        run_open(&run,
+                 scene_text(TIMED_SHAFT,
+                            i == 1 ? "fluid: {dimensions: 2, spacing: 0.25, sound_speed: 30}"
+                                   : SHAFT_OF_WATER,
+                            ""),
+                 NULL);
+        fill_shaft(&run, i == 0 ? 1 : 30);
+        if (i == 2)
+            require(mote_sim_set(run.sim, "s.fluid.sound_speed", &(float){25}, 1, NULL));
+        run_steps(&run, 120);
+        assert_int_equal(substeps_of(&run, "s"), mote_effect_system(run.effect, 0)->substeps);
+        run_close(&run);
+    }
+}
+
+TEST(a_snapshot_or_a_restart_brings_back_the_substeps) {
+    running run;
+    run_open(&run, scene_text(SHAFT, SHAFT_OF_GRAINS, "    capacity: 300\n"), NULL);
+    fill_shaft(&run, 30);
+    run_steps(&run, 40);
+    uint64_t earlier = mote_sim_hash(run.sim);
+
+    size_t size = mote_sim_snapshot_limit(run.sim);
+    void *saved = malloc(size);
+    size = mote_sim_save(run.sim, saved, size, NULL);
+    run_steps(&run, 30);
+    uint64_t later = mote_sim_hash(run.sim);
+
+    require(mote_sim_restore(run.sim, saved, size, NULL));
+    run_steps(&run, 30);
+    assert_int_equal(mote_sim_hash(run.sim), later);
+
+    require(mote_sim_restart(run.sim, NULL, NULL));
+    fill_shaft(&run, 30);
+    run_steps(&run, 40);
+    assert_int_equal(mote_sim_hash(run.sim), earlier);
+    free(saved);
+    run_close(&run);
+}
+
+TEST(a_joined_grid_takes_the_same_substeps) {
+    running run;
+    run_open(&run,
+             scene_text(TIMED_SHAFT, SHAFT_OF_WATER,
+                        "      - deposit: {grid: map, attribute: ink}\n"
+                        "  - name: map\n    grid: {cells: [2, 2]}\n"
+                        "    attributes: {ink: float, length: float}\n"
+                        "    update: [kernel: {code: 'void main() { length = dt; }'}]\n"),
+             NULL);
+    fill_shaft(&run, 30);
+    run_steps(&run, 60);
+    require(substeps_of(&run, "s") > mote_effect_system(run.effect, 0)->substeps);
+    assert_int_equal(substeps_of(&run, "map"), substeps_of(&run, "s"));
+    run_close(&run);
+}
+
+TEST(no_child_is_lost_as_the_substeps_change) {
+    check_children_in_a_shaft(NULL);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(what_the_host_spawns_bears_its_weight),
+        cmocka_unit_test(what_is_poured_into_a_shaft_bears_its_weight),
+        cmocka_unit_test(substeps_keep_time_and_fall_again_without_the_load),
+        cmocka_unit_test(a_shallow_pool_or_a_stated_speed_takes_no_more_substeps),
+        cmocka_unit_test(a_snapshot_or_a_restart_brings_back_the_substeps),
+        cmocka_unit_test(a_joined_grid_takes_the_same_substeps),
+        cmocka_unit_test(no_child_is_lost_as_the_substeps_change),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
