@@ -56,8 +56,25 @@ const int CARRY_AHEAD = 9, CARRY_BACK = 10, SPLIT_DETAIL = 11, TASKS = 12;
 const float CONFINEMENT = 6.0;
 const float EDDY_CELLS = 10.0; // the size of its unevenness
 
+const float MAX_TRACE_STEPS = 128.0; // of half a cell
+
 bool isSolid(ivec3 offset) {
     return hasObstacles && neighbourCell(solid, offset) > 0.5;
+}
+
+// Cuts an offset in cells short of the first solid on its way, so that a fast flow does not reach
+// through a thin wall. Within one cell, the wall itself is all that it could reach.
+vec3 beforeSolids(vec3 offset) {
+    float span = max(max(abs(offset.x), abs(offset.y)), abs(offset.z));
+    if (!hasObstacles || !(span > 1.0))
+        return offset;
+
+    float steps = min(ceil(2.0 * span), MAX_TRACE_STEPS);
+    vec3 stride = offset * (min(span, 0.5 * MAX_TRACE_STEPS) / (span * steps));
+    float taken = 0.0;
+    while (taken < steps && !isSolid(ivec3(round(stride * (taken + 1.0)))))
+        taken++;
+    return stride * taken;
 }
 
 // Forces
@@ -110,7 +127,7 @@ ivec4 layoutInOpenAir() {
 // Air that came in with the speed of the nearest cell would bring energy from nowhere, and a draught
 // would grow without bound.
 float faceAt(int axis, vec3 offset) {
-    vec3 place = vec3(cellIndex()) + offset;
+    vec3 place = vec3(cellIndex()) + beforeSolids(offset);
     float sum = wind[axis];
     for (int corner = 0, row; corner < 8; corner++) {
         if (_hasCorner(corner, cellCount())) {
@@ -194,7 +211,7 @@ vec3 blurredCentre() {
 // Interpolates at an offset in cells, and gives the least and the greatest value around there. Clean
 // air lies beyond an open side, and solids do not count.
 vec2 contentsAt(float first, float second, vec3 offset, out vec4 limits) {
-    vec3 place = vec3(cellIndex()) + offset;
+    vec3 place = vec3(cellIndex()) + beforeSolids(offset);
     vec2 sum = vec2(-0.0);
     float inSolids = 0.0;
     limits = vec4(1e30, 1e30, -1e30, -1e30);

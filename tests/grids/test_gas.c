@@ -126,6 +126,31 @@ TEST(smoke_goes_around_a_thin_wall_and_not_through_it) {
     assert_between(smoke_above_lid(0.3), 15, 110);
 }
 
+// A jet strikes a wall with no thickness, at eight cells a step.
+TEST(a_fast_jet_does_not_jump_over_a_thin_wall) {
+    for (int side = -1; side <= 1; side += 2) {
+        running run;
+        run_open(
+            &run,
+            scene_text(
+                ONE_SYSTEM
+                "    grid: {cells: [32, 32], size: [2, 2], wrap: closed}\n    update:\n"
+                "      - kernel: {code: 'void main() { if (P.y < 0.0875 * P.x - 0.03) density = "
+                "1.0; "
+                "if (abs(P.x) < 0.2 && abs(abs(P.y) - 0.4) < 0.25) vel.y = %d.0 * sign(P.y); }'}\n"
+                "      - collide_box: {size: [3, 1e-4, 1], rotation: [0, 0, 5]}\n      - gas\n",
+                30 * side),
+            NULL);
+        run_steps(&run, 30);
+        double above = 0;
+        for (int row = 0; row < run_count(&run); row++)
+            if (run_floats(&run, "P.y")[row] > 0.0875 * run_floats(&run, "P.x")[row])
+                above += run_floats(&run, "density")[row];
+        assert_between(above, 0, 1e-6);
+        run_close(&run);
+    }
+}
+
 TEST(a_moving_collider_pushes_the_gas) {
     running run;
     run_open(&run,
@@ -233,6 +258,7 @@ int main(void) {
         cmocka_unit_test(a_hot_disc_rises_and_a_heavy_one_sinks),
         cmocka_unit_test(vorticity_confinement_keeps_an_eddy_spinning),
         cmocka_unit_test(smoke_goes_around_a_thin_wall_and_not_through_it),
+        cmocka_unit_test(a_fast_jet_does_not_jump_over_a_thin_wall),
         cmocka_unit_test(a_moving_collider_pushes_the_gas),
         cmocka_unit_test(slow_a_wild_plume_stays_bounded),
         cmocka_unit_test(the_bits_are_the_same_for_any_threads),
