@@ -383,17 +383,28 @@ static void lay_out_operands(assembler *as) {
     }
 }
 
-// Divides the prefetching of the next block evenly among the instructions. Each prefetches its rows
-// of all columns, since memory serves several streams faster than one after another.
-static void plan_prefetch(vm_program *program) {
-    int count = program->body.count;
-    for (int i = 0; i < count; i++)
-        program->has_body_calls |= program->body.items[i].opcode == VM_CALL;
+// An instruction that waits for the divider has time for more.
+static int prefetch_share(const vm_instruction *instruction) {
+    return ir_uses_divider(instruction->opcode) ? 16 : 1;
+}
 
-    for (int i = 0; i < count; i++)
+// Divides the prefetching of the next block among the instructions. Each prefetches its rows of all
+// columns, since memory serves several streams faster than one after another.
+static void plan_prefetch(vm_program *program) {
+    int total = 0;
+    for (int i = 0; i < program->body.count; i++) {
+        program->has_body_calls |= program->body.items[i].opcode == VM_CALL;
+        total += prefetch_share(&program->body.items[i]);
+    }
+
+    for (int i = 0, done = 0; i < program->body.count; i++) {
+        vm_instruction *instruction = &program->body.items[i];
+        int shares[2] = {done, done + prefetch_share(instruction)};
         for (int k = 0; k < 2; k++)
-            program->body.items[i].ahead[k] =
-                (int16_t)((i + k) * (VM_BLOCK / CACHE_LINE_ROWS) / count * CACHE_LINE_ROWS);
+            instruction->ahead[k] =
+                (int16_t)(shares[k] * (VM_BLOCK / CACHE_LINE_ROWS) / total * CACHE_LINE_ROWS);
+        done = shares[1];
+    }
 }
 
 vm_program *mote_vm_assemble(const ir_function *function, arena *memory, arena *scratch) {

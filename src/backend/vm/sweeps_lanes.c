@@ -86,6 +86,38 @@ FORCE_INLINE void find_masked(const vm_instruction *instruction, void *const *po
     }
 IR_COSTLY_ARITHMETIC(DEFINE_COSTLY)
 
+#define DIVIDE_VECTORS(name)                                                                  \
+    EACH_VECTOR(                                                                              \
+        vi_store(result + row, compute_##name(vi_load(a + (row - i)), vi_load(b + (row - i)), \
+                                              vi_load(c + (row - i)))))
+
+// While the divider works, memory is free. This keeps both busy.
+NEVER_INLINE void divide_and_prefetch(const vm_instruction *instruction, void *const *pointers,
+                                      int count, lookahead next) {
+    const int op = instruction->opcode;
+    const int ahead = instruction->ahead[1] - instruction->ahead[0];
+    uint32_t *result = pointers[instruction->result];
+    masked_operands in;
+    find_masked(instruction, pointers, &in);
+    next.first += instruction->ahead[0];
+
+    for (ptrdiff_t i = 0; i < count; i += UNROLL_VECTORS * LANE_COUNT) {
+        for (int row = (int)i; row < MIN(ahead, i + UNROLL_VECTORS * LANE_COUNT);
+             row += CACHE_LINE_ROWS)
+            prefetch_row(next, row);
+
+        const uint32_t *a = MASKED(0), *b = MASKED(1), *c = MASKED(2);
+        if (op == IR_INVERSE_LENGTH_3)
+            DIVIDE_VECTORS(INVERSE_LENGTH_3);
+        else if (op == IR_INVERSE_LENGTH)
+            DIVIDE_VECTORS(INVERSE_LENGTH);
+        else if (op == IR_SQRT)
+            DIVIDE_VECTORS(SQRT);
+        else
+            DIVIDE_VECTORS(DIVIDE);
+    }
+}
+
 // A sine is one long dependency chain. Split into two loops, more sines are in flight at once.
 // False, with nothing written, if any angle is huge.
 FORCE_INLINE bool sweep_moderate_sines(const vm_instruction *instruction, void *const *pointers,
@@ -285,6 +317,11 @@ static bool all_finite(const vm_job *job, int first, int count) {
 static const vm_instruction *run_sweeps(const vm_instruction *at, const vm_instruction *end,
                                         void *const *pointers, int count, const lookahead *next) {
     for (; at < end && at->opcode < VM_SWEEP_COUNT; at++) {
+        if (next && at->ahead[1] - at->ahead[0] > 2 * VM_GROUP && ir_uses_divider(at->opcode)) {
+            divide_and_prefetch(at, pointers, count, *next);
+            continue;
+        }
+
         for (int row = at->ahead[0]; next && row < at->ahead[1]; row += CACHE_LINE_ROWS)
             prefetch_row(*next, row);
 

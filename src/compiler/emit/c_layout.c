@@ -126,16 +126,12 @@ static ir_value choose_end(const c_layout *layout, const int *alive, ir_value fi
     return i;
 }
 
-static bool is_slow(ir_op op) {
-    return op == IR_DIVIDE || op == IR_SQRT || op == IR_INVERSE_LENGTH || op == IR_INVERSE_LENGTH_3;
-}
-
-// Whether an instruction needs the result of a slow one from `first` on.
+// Whether an instruction needs the result of a division or a square root from `first` on.
 static bool waits(const c_layout *layout, ir_value user, ir_value first) {
     const ir_instruction *instruction = &layout->code[user];
     for (int k = 0; k < instruction->operand_count && instruction->op != IR_STORE; k++) {
         const ir_instruction *used = &layout->code[instruction->operands[k]];
-        if (instruction->operands[k] >= first && !used->uniform && is_slow(used->op))
+        if (instruction->operands[k] >= first && !used->uniform && ir_uses_divider(used->op))
             return true;
     }
     return false;

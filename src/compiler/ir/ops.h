@@ -132,3 +132,7 @@ typedef enum ir_op {
 static inline bool ir_is_cheap(ir_op op) {
     return op < 0 IR_CHEAP_ARITHMETIC(IR_COUNT_ONE);
 }
+
+static inline bool ir_uses_divider(int op) {
+    return op == IR_DIVIDE || op == IR_SQRT || op == IR_INVERSE_LENGTH || op == IR_INVERSE_LENGTH_3;
+}
