@@ -1,4 +1,4 @@
-"""Turns the record of scripts/bench into the tables and the chart of docs/performance.md.
+"""Turns the record of scripts/bench into docs/benchmarks.md, and the figures of performance.md.
 
 Given no folder of peers after the record, it only prints the table.
 """
@@ -17,6 +17,54 @@ DOCS = Path(__file__).resolve().parent.parent / "docs"
 START, END = "<!-- scripts/bench writes from here -->", "<!-- to here -->"
 SCALING = "Scaling: "
 CHARTED = ("Orbit shader, 1M", "Curl shader, 1M", "Births, deaths, drag")
+WIDE = ", AVX-512"
+
+
+@dataclass
+class Headline:
+    """A row of performance.md. The race's title and the figures' names are matched by their starts."""
+
+    work: str
+    race: str
+    time: str
+    ratio: str
+    against: str  # what follows the ratio
+
+
+# fmt: off
+HEADLINES = [
+    Headline("A step of the swarm, 1M points in curl noise, as native code",
+             "Curl shader, 1M", "mote's swarm, native", "the native swarm's speed over ISPC",
+             "as fast as the usual curl shader in ISPC"),
+    Headline("That curl shader itself, 1M points, as native code",
+             "Curl shader, 1M", "mote, native", "native's time over ISPC's without",
+             "the time of ISPC without FMA"),
+    Headline("A shader with gravity and an attractor, 1M points, as native code",
+             "Orbit, 1M", "mote, native", "native's time over hand",
+             "the time of hand-written AVX2 without FMA"),
+    Headline("The same in the interpreter",
+             "Orbit, 1M", "mote, interpreter", "the interpreter's time over hand",
+             "the time of that loop"),
+    Headline("100,000 points with births, deaths and turbulence, in the interpreter",
+             "Births, deaths, drag", "mote, interpreter", "the interpreter's speed",
+             "as fast as three.quarks"),
+    Headline("The fountain, 112,000 sparks, as WebAssembly",
+             "The fountain", "WebAssembly", "WebAssembly's time over native",
+             "the time of native code"),
+    Headline("A step of 1M agents among walls, on two threads",
+             "140 steps of 1,000,000", "mote, a step", "mote / plain C",
+             "the time of a plain C crowd on one thread, with no walls or routes"),
+    Headline("A step of the dam break, 42,240 points of water, on two threads",
+             "The dam break", "mote", "a step's time",
+             "the time of one substep in plain C"),
+    Headline("A step of the flag, 5,551 points of cloth, on two threads",
+             "A step of the flag", "mote, two threads", "time on two threads",
+             "the time of its edges alone in plain C, on one thread"),
+    Headline("Drawing 1M points at 1280 × 720, on two threads",
+             "Drawing 1M points", "mote, two threads", "mote against llvmpipe",
+             "as fast as Mesa's llvmpipe"),
+]
+# fmt: on
 
 
 @dataclass
@@ -28,7 +76,15 @@ class Figure:
     target: float
 
     def text(self) -> str:
-        return digits(self.value) + ("×" if self.unit == "x" else " " + self.unit)
+        return digits(self.value) + {"x": "×", "%": "%"}.get(self.unit, " " + self.unit)
+
+    def is_ratio(self) -> bool:
+        return self.unit == "x" or bool(self.relation)
+
+    def goal(self) -> str:
+        if not self.relation:
+            return ""
+        return f"{self.relation} {self.target:g}{'' if self.is_met() else ', **missed**'}"
 
     def is_met(self) -> bool:
         return (
@@ -64,10 +120,9 @@ def first_version(*command: str) -> str:
 def describe_machine(peers: Path) -> str:
     facts = dict(re.findall(r"^([^:]+): *(.*)", output_of("lscpu"), re.MULTILINE))
     cpu = f"{facts['Model name']} (family {facts['CPU family']})"
-    vectors = "AVX-512" if "avx512vl" in facts["Flags"] else "AVX2"
     quarks = json.loads((peers / "quarks/node_modules/three.quarks/package.json").read_text())
     return (
-        f"{cpu}, {os.cpu_count()} cores, {vectors}. "
+        f"{cpu}, {os.cpu_count()} cores, AVX2. "
         f"cc {first_version('cc', '--version')} at `-O2`;\n"
         f"ISPC {first_version(str(peers / 'bin/ispc'), '--version')}, numba {version('numba')},\n"
         f"Warp {version('warp-lang')}, REBOUND {version('rebound')}, "
@@ -81,20 +136,33 @@ def table(heading: list[str], rows: list[list[str]]) -> str:
 
 
 def describe_ratio(figure: Figure) -> str:
-    text = f"{figure.name}: **{figure.text()}**"
-    if not figure.relation:
-        return text
-    return (
-        f"{text} ({figure.relation} {figure.target:g}{'' if figure.is_met() else ', **missed**'})"
-    )
+    return f"{figure.name}: **{figure.text()}**" + (f" ({figure.goal()})" if figure.relation else "")
+
+
+def find(races: Races, race: str, name: str) -> Figure | None:
+    figures = (each for title in races if title.startswith(race) for each in races[title])
+    return next((each for each in figures if each.name.startswith(name)), None)
+
+
+def headline_table(races: Races) -> str:
+    rows = []
+    for row in HEADLINES:
+        time, ratio = find(races, row.race, row.time), find(races, row.race, row.ratio)
+        if not time or not ratio:
+            sys.exit(f"the record lacks `{row.ratio if time else row.time}` in `{row.race}`")
+
+        wide = find(races, row.race, time.name + WIDE)
+        times = time.text() + (f"<br>AVX-512: {wide.text()}" if wide else "")
+        rows.append([row.work, times, f"**{ratio.text()}** {row.against}", ratio.goal()])
+    return table(["Work", "mote", "Against", "Target"], rows)
 
 
 def races_table(races: Races) -> str:
     rows = [
         [
             title,
-            "<br>".join(f"{each.name}: {each.text()}" for each in figures if each.unit != "x"),
-            "<br>".join(describe_ratio(each) for each in figures if each.unit == "x"),
+            "<br>".join(f"{each.name}: {each.text()}" for each in figures if not each.is_ratio()),
+            "<br>".join(describe_ratio(each) for each in figures if each.is_ratio()),
         ]
         for title, figures in races.items()
         if not title.startswith(SCALING)
@@ -128,7 +196,8 @@ def chart(races: Races) -> str:
         parts.append(f'<text x="12" y="{y}" font-weight="bold">{escape(title)}</text>')
         # The swarm races beside the curl shader, but does other work.
         alike = (each for each in figures if each.unit == "ms" and "swarm" not in each.name)
-        times = sorted(alike, key=lambda each: each.value)
+        narrow = (each for each in alike if not each.name.endswith(WIDE))
+        times = sorted(narrow, key=lambda each: each.value)
         for each in times:
             y += pitch
             width = reach * times[0].value / each.value
@@ -156,14 +225,23 @@ def main() -> None:
         print(races_table(races))
         return
 
-    figures = [
-        describe_machine(Path(sys.argv[2])),
-        "![A step's time in mote and its peers](images/performance.svg)",
+    machine = describe_machine(Path(sys.argv[2]))
+    everything = [
+        "# Benchmarks",
+        "`scripts/bench` writes this page. [Performance](performance.md) has the main results, the\n"
+        "method, and the causes of the targets that are missed.",
+        machine,
         races_table(races),
         "The orbit shader from a thousand points to 30 million, in nanoseconds and bytes a point:",
         scaling_table(races),
     ]
+    (DOCS / "benchmarks.md").write_text("\n\n".join(everything) + "\n", encoding="utf-8")
 
+    figures = [
+        machine,
+        headline_table(races),
+        "![A step's time in mote and its peers](images/performance.svg)",
+    ]
     page = DOCS / "performance.md"
     before, rest = page.read_text(encoding="utf-8").split(START)
     page.write_text(

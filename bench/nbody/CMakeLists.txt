@@ -4,7 +4,7 @@ target_link_libraries(bench_nbody PRIVATE bench_support)
 
 find_program(ISPC_PROGRAM ispc HINTS ${MOTE_PEERS}/bin)
 if(ISPC_PROGRAM AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  foreach(width 8 16 512)
+  foreach(width 8 16)
     add_custom_command(OUTPUT direct_${width}.o DEPENDS direct.ispc
       COMMAND ${ISPC_PROGRAM} -O2 --pic --target=${ISPC_TARGET_${width}} -DNAME=ispc_direct_${width}
               ${CMAKE_CURRENT_SOURCE_DIR}/direct.ispc -o direct_${width}.o)

@@ -101,7 +101,7 @@ static void solve(void *state) {
 #ifdef HAS_ISPC
 typedef void ispc_direct(int count, float softening, const float *x, const float *y, const float *z,
                          const float *mass, float *ax, float *ay, float *az);
-ispc_direct ispc_direct_8, ispc_direct_16, ispc_direct_512;
+ispc_direct ispc_direct_8, ispc_direct_16;
 
 static void run_ispc(ispc_direct *kernel, const mote_nbody_desc *desc) {
     kernel(desc->count, desc->softening, desc->position[0], desc->position[1], desc->position[2],
@@ -115,10 +115,6 @@ static void narrow_ispc(void *stars) {
 static void wide_ispc(void *stars) {
     run_ispc(ispc_direct_16, &((cluster *)stars)->desc);
 }
-
-static void widest_ispc(void *stars) {
-    run_ispc(ispc_direct_512, &((cluster *)stars)->desc);
-}
 #endif
 
 static bool race_direct(mote_context *context) {
@@ -129,15 +125,10 @@ static bool race_direct(mote_context *context) {
 #ifdef HAS_ISPC
         {"ISPC, 8 lanes", narrow_ispc, stars, 0},
         {"ISPC, 16 lanes", wide_ispc, stars, 0},
-        {"ISPC, AVX-512", widest_ispc, stars, 0},
 #endif
     };
 
-    int usable = mote_simd_available(MOTE_SIMD_AVX512) ? 4
-                 : mote_simd_available(MOTE_SIMD_AVX2) ? 3
-                                                       : 1;
-    int built = sizeof runners / sizeof runners[0];
-    int count = usable < built ? usable : built;
+    int count = mote_simd_available(MOTE_SIMD_AVX2) ? sizeof runners / sizeof runners[0] : 1;
     race("Direct sum, 16,384 bodies", runners, count, 8);
     double fastest_peer = INFINITY;
     for (int i = 0; i < count; i++) {

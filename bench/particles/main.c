@@ -6,6 +6,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define ORBIT PROJECT_ROOT "/bench/particles/orbit.yaml"
 #define SWARM PROJECT_ROOT "/examples/swarm.yaml"
@@ -51,43 +52,68 @@ static void warm_up(const contender *field, int count) {
             field[i].run(field[i].state);
 }
 
-static bool race_orbit(void) {
+// Free its first column with free.
+static columns columns_at_rest(const engine *like) {
     // Staggered as mote's are, which the cache prefers.
     const size_t stride = POINTS + 720;
     float *storage = race_allocate(6 * stride * sizeof(float));
-    particle *structs = race_allocate(POINTS * sizeof *structs);
-    columns by_hand;
+    columns copy;
+    for (int k = 0; k < 3; k++) {
+        copy.position[k] = memcpy(storage + k * stride, positions(like, k), POINTS * sizeof(float));
+        copy.velocity[k] = memset(storage + (k + 3) * stride, 0, POINTS * sizeof(float));
+    }
+    return copy;
+}
+
+static bool race_orbit(void) {
+    enum {
+        NATIVE,
+        INTERPRETER,
+        PLAIN,
+        BY_HAND,
+        WITH_FMA,
+        COUNT
+    };
+    engine native;
     engine e;
-    engine_open(&e, (engine_options){.path = ORBIT, .threads = 1});
+    engine_open(&native, (engine_options){.path = ORBIT, .is_native = true});
+    engine_open(&e, (engine_options){.path = ORBIT});
+    columns by_hand[] = {columns_at_rest(&e), columns_at_rest(&e)};
+    particle *structs = race_allocate(POINTS * sizeof *structs);
+    for (int i = 0; i < POINTS; i++)
+        structs[i] =
+            (particle){.position = {positions(&e, 0)[i], positions(&e, 1)[i], positions(&e, 2)[i]}};
 
+    contender field[COUNT] = {
+        {"mote, native", engine_step, &native, 0},
+        {"mote, interpreter", engine_step, &e, 0},
+        {"plain C over structs", orbit_in_plain_c, structs, 0},
+        {"hand-written AVX2", orbit_by_hand, &by_hand[0], 0},
+        {"hand-written AVX2 with FMA", orbit_by_hand_with_fma, &by_hand[1], 0}};
+    warm_up(field, COUNT);
     for (int k = 0; k < 3; k++) {
-        by_hand.position[k] = storage + k * stride;
-        by_hand.velocity[k] = storage + (k + 3) * stride;
-        for (int i = 0; i < POINTS; i++) {
-            structs[i].position[k] = by_hand.position[k][i] = positions(&e, k)[i];
-            structs[i].velocity[k] = by_hand.velocity[k][i] = 0;
-        }
-    }
-
-    contender field[] = {{"mote", engine_step, &e, 0},
-                         {"plain C over structs", orbit_in_plain_c, structs, 0},
-                         {"hand-written AVX2 with FMA", orbit_by_hand, &by_hand, 0}};
-    warm_up(field, 3);
-    for (int k = 0; k < 3; k++) {
+        demand_same(&e, position_columns[k], positions(&native, k), 1, "native code");
         demand_same(&e, position_columns[k], &structs->position[k], FLOATS_IN(particle), "plain C");
-        demand_same(&e, position_columns[k], by_hand.position[k], 1, "AVX2");
+        demand_same(&e, position_columns[k], by_hand[0].position[k], 1, "AVX2");
+        demand_same(&e, position_columns[k], by_hand[1].position[k], 1, "AVX2 with FMA");
     }
 
-    race("Orbit, 1M points, one thread", field, 3, 60);
-    bool met =
-        race_at_least("mote's speed against plain C", field[1].seconds / field[0].seconds, 3);
-    met &= race_at_most("mote's time against hand-written AVX2",
-                        field[0].seconds / field[2].seconds, 2);
+    race("Orbit, 1M points, one thread", field, COUNT, 60);
+    engine_race_with_avx512(field[NATIVE].name, (engine_options){.path = ORBIT, .is_native = true});
+    engine_race_with_avx512(field[INTERPRETER].name, (engine_options){.path = ORBIT});
+    bool met = race_at_most("native's time over hand-written AVX2's",
+                            field[NATIVE].seconds / field[BY_HAND].seconds, 1.05);
+    met &= race_at_most("the interpreter's time over hand-written AVX2's",
+                        field[INTERPRETER].seconds / field[BY_HAND].seconds, 1.4);
+    met &= race_at_least("the interpreter's speed over plain C's",
+                         field[PLAIN].seconds / field[INTERPRETER].seconds, 3);
     met &= weigh(&e);
 
+    engine_close(&native);
     engine_close(&e);
     free(structs);
-    free(storage);
+    free(by_hand[0].position[0]);
+    free(by_hand[1].position[0]);
     return met;
 }
 

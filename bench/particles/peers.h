@@ -27,4 +27,5 @@ typedef struct columns {
 // Each takes one step.
 void orbit_in_plain_c(void *particles);
 void orbit_by_hand(void *state);
+void orbit_by_hand_with_fma(void *state);
 void swarm_in_plain_c(void *state);

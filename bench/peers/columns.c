@@ -7,14 +7,14 @@
 #include <stdio.h>
 #include <string.h>
 
-ispc_kernel orbit_8, orbit_16, orbit_512, curl_8, curl_16, curl_512;
+ispc_kernel orbit_8, orbit_16, orbit_512, curl_8, curl_16;
 ispc_kernel curl_plain_8, curl_plain_16, curl_plain_512;
-ispc_kernel touch_across_16, touch_along_16, touch_across_512;
+ispc_kernel touch_across_16, touch_along_16;
 
-const ispc_program ispc_orbit = {{orbit_8, orbit_16, orbit_512}};
-const ispc_program ispc_curl = {{curl_8, curl_16, curl_512}};
-const ispc_program ispc_curl_without_fma = {{curl_plain_8, curl_plain_16, curl_plain_512}};
-const ispc_program ispc_touch = {{touch_across_16, touch_along_16, touch_across_512}};
+const ispc_program ispc_orbit = {{orbit_8, orbit_16}, orbit_512};
+const ispc_program ispc_curl = {{curl_8, curl_16}, NULL};
+const ispc_program ispc_curl_without_fma = {{curl_plain_8, curl_plain_16}, curl_plain_512};
+const ispc_program ispc_touch = {{touch_across_16, touch_along_16}, NULL};
 
 static const char *const names[] = {"P.x", "P.y", "P.z", "vel.x", "vel.y", "vel.z"};
 
@@ -33,10 +33,14 @@ columns columns_copy(const engine *from, const ispc_program *program) {
 
 void columns_step(void *copy) {
     columns *all = copy;
-    int usable = __builtin_cpu_supports("avx512vl") ? 3 : 2;
-    all->program->variants[all->steps % usable](all->words, all->stride, all->count,
-                                                (float)all->steps / 60);
+    all->program->variants[all->steps % 2](all->words, all->stride, all->count,
+                                           (float)all->steps / 60);
     all->steps++;
+}
+
+void columns_step_with_avx512(void *copy) {
+    columns *all = copy;
+    all->program->with_avx512(all->words, all->stride, all->count, (float)all->steps++ / 60);
 }
 
 static void transfer(const columns *copy, const char *path, bool writes) {

@@ -5,10 +5,11 @@
 
 typedef void ispc_kernel(float *words, int64_t stride, int count, float time);
 
-// A kernel as compiled for AVX2 at 8 and at 16 lanes, and for AVX-512. It runs in turn all that the
-// CPU can, and so is timed at its best.
+// A kernel in two variants for AVX2, such as at 8 and at 16 lanes. It runs them in turn, and so is
+// timed at its best.
 typedef struct ispc_program {
-    ispc_kernel *variants[3];
+    ispc_kernel *variants[2];
+    ispc_kernel *with_avx512; // or NULL
 } ispc_program;
 
 extern const ispc_program ispc_orbit, ispc_curl, ispc_curl_without_fma, ispc_touch;
@@ -24,6 +25,7 @@ typedef struct columns {
 // Free its words with free.
 columns columns_copy(const engine *from, const ispc_program *program);
 void columns_step(void *copy);
+void columns_step_with_avx512(void *copy);
 
 // A file has six rows of floats, one after another.
 void columns_save(const columns *copy, const char *path);

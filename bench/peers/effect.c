@@ -1,5 +1,4 @@
-// An effect with births, deaths, drag and turbulence, in mote, in mote's npm package, and in
-// three.quarks.
+// Effects with births and deaths, in mote, in mote's npm package, and in three.quarks.
 #include "races.h"
 #include "remote.h"
 #include "support/engine.h"
@@ -8,7 +7,9 @@
 #include <math.h>
 
 // Longer than the longest life, so that deaths have caught up with births.
-#define SETTLING_STEPS 160
+#define SETTLING_STEPS 190
+
+static const char package[] = HERE "package.mjs";
 
 static double mean_speed(const engine *ours) {
     int count = mote_sim_points(ours->sim, NULL)->count;
@@ -30,14 +31,23 @@ static void check(const engine *ours, remote *other, double count_error, double 
     race_demand(fabs(speed - 1) <= speed_error, "the points of a peer have another mean speed");
 }
 
+static void open_package(remote *peer, const char *scene, const char *system, const char *threads) {
+    remote_open(peer, (const char *[]){"node", package, scene, system, threads, NULL});
+}
+
+static void settle(const contender *runners, int count) {
+    for (int step = 0; step < SETTLING_STEPS; step++)
+        for (int i = 0; i < count; i++)
+            runners[i].run(runners[i].state);
+}
+
 bool race_embers(void) {
-    static const char package[] = PROJECT_ROOT "/bench/peers/package.mjs";
     engine native, interpreter;
     remote alone, threaded, quarks;
     engine_open(&native, (engine_options){.path = EMBERS, .is_native = true});
     engine_open(&interpreter, (engine_options){.path = EMBERS});
-    remote_open(&alone, (const char *[]){"node", package, "1", NULL});
-    remote_open(&threaded, (const char *[]){"node", package, "2", NULL});
+    open_package(&alone, EMBERS, "embers", "1");
+    open_package(&threaded, EMBERS, "embers", "2");
     remote_open(&quarks, (const char *[]){"node", MOTE_PEERS "/quarks/quarks.mjs", NULL});
 
     contender runners[] = {{"mote, native", engine_step, &native, 0},
@@ -45,9 +55,7 @@ bool race_embers(void) {
                            {"mote in Node", remote_step, &alone, 0},
                            {"mote in Node, 2 threads", remote_step, &threaded, 0},
                            {"three.quarks", remote_step, &quarks, 0}};
-    for (int step = 0; step < SETTLING_STEPS; step++)
-        for (int i = 0; i < 5; i++)
-            runners[i].run(runners[i].state);
+    settle(runners, 5);
     check(&native, &alone, 0, 1e-6);
     check(&native, &threaded, 0, 1e-6);
     check(&native, &quarks, 0.02, 0.1);
@@ -65,5 +73,48 @@ bool race_embers(void) {
     remote_close(&alone);
     engine_close(&native);
     engine_close(&interpreter);
+    return met;
+}
+
+// Phones, Macs and browsers have four lanes, as SSE2 does.
+bool race_fountain(void) {
+    enum {
+        NATIVE,
+        INTERPRETER,
+        NARROW_NATIVE,
+        NARROW_INTERPRETER,
+        WASM,
+        COUNT
+    };
+    engine engines[WASM];
+    for (int i = 0; i < WASM; i++)
+        engine_open(&engines[i],
+                    (engine_options){.path = FOUNTAIN,
+                                     .is_native = i == NATIVE || i == NARROW_NATIVE,
+                                     .simd = i < NARROW_NATIVE ? MOTE_SIMD_AVX2 : MOTE_SIMD_SSE2});
+    remote wasm;
+    open_package(&wasm, FOUNTAIN, "sparks", "1");
+
+    contender runners[COUNT] = {{"native", engine_step, &engines[NATIVE], 0},
+                                {"interpreter", engine_step, &engines[INTERPRETER], 0},
+                                {"native, SSE2", engine_step, &engines[NARROW_NATIVE], 0},
+                                {"interpreter, SSE2", engine_step, &engines[NARROW_INTERPRETER], 0},
+                                {"WebAssembly in Node", remote_step, &wasm, 0}};
+    settle(runners, COUNT);
+    check(&engines[NATIVE], &wasm, 0, 1e-6);
+
+    race("The fountain, 112,000 sparks", runners, COUNT, 25);
+    bool met = race_at_most("WebAssembly's time over native code's",
+                            runners[WASM].seconds / runners[NATIVE].seconds, 2);
+    race_figure("WebAssembly's time over the interpreter's",
+                runners[WASM].seconds / runners[INTERPRETER].seconds, "x");
+    met &= race_at_most("SSE2's time over AVX2's, as native code",
+                        runners[NARROW_NATIVE].seconds / runners[NATIVE].seconds, 2);
+    met &= race_at_most("the same in the interpreter",
+                        runners[NARROW_INTERPRETER].seconds / runners[INTERPRETER].seconds, 2);
+
+    remote_close(&wasm);
+    for (int i = 0; i < WASM; i++)
+        engine_close(&engines[i]);
     return met;
 }

@@ -1,10 +1,11 @@
-// mote's npm package, running embers.yaml on as many threads as its argument says. It speaks the
-// protocol of remote.h.
+// mote's npm package, running a scene. It speaks the protocol of remote.h.
 import { createInterface } from "node:readline";
+import { pathToFileURL } from "node:url";
 import { createMote } from "../../web/package/dist/mote.js";
 
-const mote = await createMote({ threads: Number(process.argv[2]) });
-const sim = (await mote.load(new URL("embers.yaml", import.meta.url))).createSim();
+const [scene, system, threads] = process.argv.slice(2);
+const mote = await createMote({ threads: Number(threads) });
+const sim = (await mote.load(pathToFileURL(scene))).createSim();
 
 function step() {
     const start = performance.now();
@@ -13,7 +14,7 @@ function step() {
 }
 
 function speed() {
-    const [x, y, z] = ["x", "y", "z"].map((axis) => sim.column("embers", `vel.${axis}`));
+    const [x, y, z] = ["x", "y", "z"].map((axis) => sim.column(system, `vel.${axis}`));
     return x.reduce((sum, _, i) => sum + Math.hypot(x[i], y[i], z[i]), 0) / x.length;
 }
 

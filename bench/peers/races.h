@@ -6,6 +6,7 @@
 #define HERE PROJECT_ROOT "/bench/peers/"
 #define ORBIT PROJECT_ROOT "/bench/particles/orbit.yaml"
 #define SWARM PROJECT_ROOT "/examples/swarm.yaml"
+#define FOUNTAIN PROJECT_ROOT "/examples/fountain.yaml"
 #define CURL HERE "curl.yaml"
 #define EMBERS HERE "embers.yaml"
 
@@ -15,6 +16,7 @@ bool race_curl(void);
 
 // effect.c
 bool race_embers(void);
+bool race_fountain(void);
 
 // scaling.c
 bool race_limit(void);

@@ -137,6 +137,9 @@ bool race_orbit(void) {
                                 {"llvmpipe", step_llvmpipe, &llvmpipe, 0},
                                 {"reading and writing alone", columns_step, &limit, 0}};
     race("Orbit shader, 1M points", runners, COUNT, 40);
+    engine_race_with_avx512(runners[NATIVE].name,
+                            (engine_options){.path = ORBIT, .is_native = true});
+    race_with_avx512((contender){runners[ISPC].name, columns_step_with_avx512, &ispc, 0});
     bool met = race_at_most("native's time over ISPC's", ratio(runners, NATIVE, ISPC), 1.15);
     met &= race_at_most("native's time over numba's", ratio(runners, NATIVE, NUMBA), 1.15);
     met &=
@@ -175,13 +178,18 @@ bool race_curl(void) {
                                 {"mote's swarm, native, 2 threads", engine_step, &swarms[1], 0},
                                 {"mote's swarm, interpreter", engine_step, &swarms[2], 0}};
     race("Curl shader, 1M points", runners, COUNT, 8);
+    engine_race_with_avx512(runners[NATIVE].name,
+                            (engine_options){.path = CURL, .is_native = true});
+    engine_race_with_avx512(runners[SWARM_NATIVE].name,
+                            (engine_options){.path = SWARM, .is_native = true});
+    race_with_avx512((contender){runners[PLAIN_ISPC].name, columns_step_with_avx512, &plain, 0});
     bool met = race_at_most("native's time over ISPC's without FMA",
-                            ratio(runners, NATIVE, PLAIN_ISPC), 1.15);
+                            ratio(runners, NATIVE, PLAIN_ISPC), 1);
     race_figure("native's time over ISPC's with FMA", ratio(runners, NATIVE, ISPC), "x");
     met &=
         race_at_least("the interpreter's speed over Warp's", ratio(runners, WARP, INTERPRETER), 7);
     met &= race_at_least("the native swarm's speed over ISPC's", ratio(runners, ISPC, SWARM_NATIVE),
-                         2);
+                         3.2);
     met &= race_at_least("the native swarm's speed on 2 threads over 1",
                          ratio(runners, SWARM_NATIVE, SWARM_THREADED), 1.8);
 

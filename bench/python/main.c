@@ -19,7 +19,9 @@ static void frame(void *state) {
 static bool race_scene(const char *title, const char *path) {
     engine c;
     remote python;
-    engine_open(&c, (engine_options){.path = path});
+    // Python takes the widest vectors that the CPU has.
+    mote_simd simd = mote_simd_available(MOTE_SIMD_AVX512) ? MOTE_SIMD_AVX512 : MOTE_SIMD_BEST;
+    engine_open(&c, (engine_options){.path = path, .simd = simd});
     const char *script = PROJECT_ROOT "/bench/python/frames.py";
     remote_open(&python, (const char *[]){PYTHON, "-B", script, path, NULL});
 

@@ -59,3 +59,14 @@ void engine_step(void *opened) {
     mote_error error;
     race_require(mote_sim_step(((engine *)opened)->sim, &error), &error);
 }
+
+void engine_race_with_avx512(const char *name, engine_options options) {
+    if (!mote_simd_available(MOTE_SIMD_AVX512))
+        return;
+
+    engine wide;
+    options.simd = MOTE_SIMD_AVX512;
+    engine_open(&wide, options);
+    race_with_avx512((contender){name, engine_step, &wide, 0});
+    engine_close(&wide);
+}

@@ -24,3 +24,6 @@ void engine_open(engine *opened, engine_options options);
 void engine_close(engine *opened);
 
 void engine_step(void *opened);
+
+// As race_with_avx512, for a scene.
+void engine_race_with_avx512(const char *name, engine_options options);

@@ -99,6 +99,19 @@ void race(const char *title, contender *contenders, int count, int rounds) {
         race_figure(contenders[i].name, 1e3 * contenders[i].seconds, "ms");
 }
 
+void race_with_avx512(contender wide) {
+    if (!mote_simd_available(MOTE_SIMD_AVX512))
+        return;
+
+    wide.seconds = INFINITY;
+    for (double start = race_clock(); race_clock() - start < 1;)
+        take_turn(&wide);
+
+    char name[128];
+    snprintf(name, sizeof name, "%s, AVX-512", wide.name);
+    race_figure(name, 1e3 * wide.seconds, "ms");
+}
+
 static bool report(const char *what, double figure, const char *unit, const char *relation,
                    double target, bool met) {
     printf("  %-52s %10.2f%s    target: %s %g%s, %s\n", what, figure, unit, relation, target, unit,

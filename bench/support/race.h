@@ -27,6 +27,9 @@ double race_clock(void); // seconds
 // The contenders take turns, a few repetitions each, so that a noisy spell hits all of them.
 void race(const char *title, contender *contenders, int count, int rounds);
 
+// Where the CPU has AVX-512, times one more contender after a race, as "NAME, AVX-512".
+void race_with_avx512(contender wide);
+
 // For a repetition that timed itself, as one in another process does.
 void race_own_time(double seconds);
 
