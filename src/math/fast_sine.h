@@ -51,10 +51,28 @@ NEVER_INLINE vfloat huge_angle_cosine(vfloat angle, vfloat cosine, vint excess) 
     return vf_select(is_huge(excess), vf_cos(angle), cosine);
 }
 
-FORCE_INLINE vfloat vf_fast_sin(vfloat angle) {
+// The first half of a sine.
+typedef struct folded_angle {
+    vfloat angle;
+    vfloat rest;
+    vint excess;
+} folded_angle;
+
+FORCE_INLINE folded_angle begin_sine(vfloat angle) {
     vint excess = vi_set(0);
-    vfloat sine = sin_of_reduced(fold_angle(angle, &excess));
-    return UNLIKELY(vi_lane_bits(is_huge(excess))) ? huge_angle_sine(angle, sine, excess) : sine;
+    vfloat rest = fold_angle(angle, &excess);
+    return (folded_angle){angle, rest, excess};
+}
+
+FORCE_INLINE vfloat finish_sine(folded_angle half) {
+    vfloat sine = sin_of_reduced(half.rest);
+    return UNLIKELY(vi_lane_bits(is_huge(half.excess)))
+               ? huge_angle_sine(half.angle, sine, half.excess)
+               : sine;
+}
+
+FORCE_INLINE vfloat vf_fast_sin(vfloat angle) {
+    return finish_sine(begin_sine(angle));
 }
 
 FORCE_INLINE vfloat vf_fast_cos(vfloat angle) {

@@ -55,11 +55,26 @@ static void write_operand(const writer *w, const char *before, ir_value value) {
         PRINT("%svi_load(in%d + i)", before, value);
 }
 
-// Sines come by the dozen in hashes, where a call would cost as much as they do.
+// Cosines, like sines, come by the dozen in hashes, where a call would cost as much as they do.
 static bool is_inlined(const ir_instruction *instruction) {
     ir_op op = instruction->op;
-    return ir_is_cheap(op) || op >= IR_UINT_TO_FLOAT ||
-           (!instruction->uniform && (op == IR_SIN || op == IR_COS || op == IR_SINE_HASH));
+    return ir_is_cheap(op) || op >= IR_UINT_TO_FLOAT || (!instruction->uniform && op == IR_COS);
+}
+
+static void write_first_half(const writer *w, ir_value sine) {
+    const ir_instruction *instruction = &w->layout.code[sine];
+    PRINT("const folded_angle half%d = begin_%s", sine, operation_names[instruction->op]);
+    for (int k = 0; k < MIN(instruction->operand_count, 2); k++)
+        write_operand(w, k ? ", " : "(", instruction->operands[k]);
+    LINE(");");
+}
+
+static void write_second_half(const writer *w, ir_value sine) {
+    const ir_instruction *instruction = &w->layout.code[sine];
+    PRINT("finish_%s(half%d", operation_names[instruction->op], sine);
+    if (instruction->op == IR_SINE_HASH)
+        write_operand(w, ", ", instruction->operands[2]);
+    LINE(");");
 }
 
 static void write_expression(const writer *w, ir_value value) {
@@ -317,7 +332,10 @@ static void write_statement(const writer *w, ir_value value) {
         break;
     default:
         PRINT("%sv%d = ", is_variable(w, value) ? "" : "const vint ", value);
-        write_expression(w, value);
+        if (is_split_sine(instruction))
+            write_second_half(w, value);
+        else
+            write_expression(w, value);
         if (!is_variable(w, value))
             write_export(w, value);
     }
@@ -330,13 +348,27 @@ static ir_value find(const writer *w, ir_op op, ir_value first, ir_value end) {
     return NO_VALUE;
 }
 
+static void write_statements(const writer *w, ir_value end) {
+    for (int slot = 0, last = 0; slot <= last; slot++) {
+        for (ir_value i = w->segment; i < end; i++) {
+            if (!is_computed_in_segment(&w->layout.code[i]))
+                continue;
+
+            int own = w->layout.values[i].slot;
+            last = MAX(last, own);
+            if (own == slot)
+                write_statement(w, i);
+            else if (own == slot + HALF_SINE_SLOTS && is_split_sine(&w->layout.code[i]))
+                write_first_half(w, i);
+        }
+    }
+}
+
 static void write_vector(const writer *w, ir_value end) {
     for (ir_value i = w->segment; i < end; i++)
         if (is_variable(w, i))
             LINE("vint v%d = vi_set(0);", i);
-    for (ir_value i = w->segment; i < end; i++)
-        if (is_computed_in_segment(&w->layout.code[i]))
-            write_statement(w, i);
+    write_statements(w, end);
     for (ir_value i = w->segment; i < end; i++)
         if (is_variable(w, i))
             write_export(w, i);

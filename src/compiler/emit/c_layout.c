@@ -283,6 +283,37 @@ static void assign_arrays(c_layout *layout, array_pool *pool) {
     layout->array_count = pool->count;
 }
 
+// A sine is a long chain, and hashes take many in a row. So in a segment with sines, arithmetic
+// goes in the first slot in which its operands are ready. The sines' first halves then come
+// together, as do their second halves, and the CPU overlaps them. All else keeps its place.
+static void assign_slots(const c_layout *layout, ir_value first, ir_value end) {
+    const ir_instruction *code = layout->code;
+    c_value *values = layout->values;
+    bool has_sines = false;
+    for (ir_value i = first; i < end; i++)
+        has_sines |= is_split_sine(&code[i]);
+
+    int earliest = 0;
+    int last = -1;
+    for (ir_value i = first; i < end; i++) {
+        if (!is_computed_in_segment(&code[i]))
+            continue;
+
+        bool moves = has_sines && code[i].op < IR_ARITHMETIC_COUNT && values[i].carry == NO_VALUE;
+        int slot = moves ? earliest : last + 1;
+        for (int k = 0; moves && k < code[i].operand_count; k++) {
+            ir_value used = code[i].operands[k];
+            if (used >= first && is_computed_in_segment(&code[used]))
+                slot = MAX(slot,
+                           values[used].slot + (is_split_sine(&code[used]) ? HALF_SINE_SLOTS : 1));
+        }
+
+        values[i].slot = slot + (is_split_sine(&code[i]) ? HALF_SINE_SLOTS : 0);
+        last = MAX(last, values[i].slot);
+        earliest = moves ? earliest : last + 1;
+    }
+}
+
 // A sum or a product is finite only if its operands are, so a check of it covers them.
 static void choose_finite_checks(const c_layout *layout) {
     c_value *values = layout->values;
@@ -332,6 +363,9 @@ bool mote_c_lay_out(const ir_function *function, arena *scratch, c_layout *layou
     visit_uses(layout, note_use);
     find_updates_in_place(layout);
     assign_arrays(layout, &pool);
+    for (ir_value i = 0; i < layout->length; i++)
+        if (layout->values[i].segment == i)
+            assign_slots(layout, i, mote_c_segment_end(layout, i));
     choose_finite_checks(layout);
     number_shifted_loads(layout);
     return true;

@@ -14,6 +14,9 @@
 
 #define NO_ARRAY (-1)
 
+// The slots that each half of a sine takes. Other statements take one.
+#define HALF_SINE_SLOTS 8
+
 typedef enum region_form {
     REGION_FLAT,   // a branch that is cheaper to run than to predict
     REGION_VECTOR, // a branch or loop inside a segment
@@ -24,6 +27,7 @@ typedef struct c_value {
     ir_value region;  // the IF or LOOP around it; for an end, the one that it ends
     ir_value segment; // the first instruction of its segment; NO_VALUE if it is in none
     ir_value last_use;
+    int slot;         // a segment's statements are written in the order of these
     int array;        // for a shifted load, its index among those
     int word;         // of a uniform that segments read, in the scratch after the arrays; or -1
     ir_value carry;   // whose array it is stored straight into, for the next iteration; or NO_VALUE
@@ -53,6 +57,10 @@ typedef struct c_layout {
 // Uniforms, loads and the results of calls are ready before a segment begins.
 static inline bool is_computed_in_segment(const ir_instruction *instruction) {
     return !instruction->uniform && instruction->op != IR_LOAD && instruction->op != IR_RESULT;
+}
+
+static inline bool is_split_sine(const ir_instruction *instruction) {
+    return !instruction->uniform && (instruction->op == IR_SIN || instruction->op == IR_SINE_HASH);
 }
 
 bool mote_c_lay_out(const ir_function *function, arena *scratch, c_layout *layout);

@@ -74,6 +74,23 @@ FORCE_INLINE vint candidate(const mote_kernel_block *block, int array, int row, 
                      candidate_of(block, array, row + MOTE_KERNEL_GROUP_ROWS, turn));
 }
 
+// The halves of compute_SIN and compute_SINE_HASH.
+FORCE_INLINE folded_angle begin_SIN(vint a) {
+    return begin_sine(vf_from_bits(a));
+}
+
+FORCE_INLINE folded_angle begin_SINE_HASH(vint a, vint b) {
+    return begin_SIN(compute_ADD(a, b, b));
+}
+
+FORCE_INLINE vint finish_SIN(folded_angle half) {
+    return vf_bits(finish_sine(half));
+}
+
+FORCE_INLINE vint finish_SINE_HASH(folded_angle half, vint scale) {
+    return vf_bits(scaled_fraction(finish_sine(half), vf_from_bits(scale)));
+}
+
 FORCE_INLINE vint add_floats(vint a, vint b) {
     return compute_ADD(a, b, b);
 }
