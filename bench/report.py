@@ -1,4 +1,4 @@
-"""Turns the record of scripts/bench into docs/benchmarks.md, and the figures of performance.md.
+"""Turns the record of scripts/bench into docs/benchmarks.md and the figures of performance.md.
 
 Given no folder of peers after the record, it only prints the table.
 """
@@ -22,7 +22,7 @@ WIDE = ", AVX-512"
 
 @dataclass
 class Headline:
-    """A row of performance.md. The race's title and the figures' names are matched by their starts."""
+    """A row of performance.md. A race and its figures are found by how their names start."""
 
     work: str
     race: str
@@ -136,7 +136,8 @@ def table(heading: list[str], rows: list[list[str]]) -> str:
 
 
 def describe_ratio(figure: Figure) -> str:
-    return f"{figure.name}: **{figure.text()}**" + (f" ({figure.goal()})" if figure.relation else "")
+    text = f"{figure.name}: **{figure.text()}**"
+    return f"{text} ({figure.goal()})" if figure.relation else text
 
 
 def find(races: Races, race: str, name: str) -> Figure | None:
@@ -149,7 +150,9 @@ def headline_table(races: Races) -> str:
     for row in HEADLINES:
         time, ratio = find(races, row.race, row.time), find(races, row.race, row.ratio)
         if not time or not ratio:
-            sys.exit(f"the record lacks `{row.ratio if time else row.time}` in `{row.race}`")
+            lacked = row.ratio if time else row.time
+            print(f"a headline is left out: `{row.race}` has no `{lacked}`", file=sys.stderr)
+            continue
 
         wide = find(races, row.race, time.name + WIDE)
         times = time.text() + (f"<br>AVX-512: {wide.text()}" if wide else "")
