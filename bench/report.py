@@ -231,8 +231,8 @@ def main() -> None:
     machine = describe_machine(Path(sys.argv[2]))
     everything = [
         "# Benchmarks",
-        "`scripts/bench` writes this page. [Performance](performance.md) has the main results, the\n"
-        "method, and the causes of the targets that are missed.",
+        "`scripts/bench` writes this page. [Performance](performance.md) has the main results,\n"
+        "the method, and the causes of the targets that are missed.",
         machine,
         races_table(races),
         "The orbit shader from a thousand points to 30 million, in nanoseconds and bytes a point:",
