@@ -40,11 +40,15 @@ static void run_sweep(mote_simd simd, int opcode, int variant, uint32_t *result)
     }
 
     for (int first = 0; first < ROWS; first += VM_BLOCK) {
+        // A division that prefetches has a sweep of its own, which all but the reference take in
+        // turn.
+        instruction.ahead[1] = simd != MOTE_SIMD_SCALAR && first / VM_BLOCK % 2 ? VM_BLOCK : 0;
         void *pointers[VM_MAX_OPERANDS + 1] = {[VM_MAX_OPERANDS] = result + first};
         for (int k = 0; k < VM_MAX_OPERANDS; k++)
             pointers[k] = operands[k] + first;
         WIDE_LANES_CHOOSE(simd, mote_vm_sweeps)
-            ->run(&instruction, &instruction + 1, pointers, MIN(VM_BLOCK, ROWS - first), NULL);
+            ->run(&instruction, &instruction + 1, pointers, MIN(VM_BLOCK, ROWS - first),
+                  &(lookahead){0});
     }
 }
 

@@ -375,11 +375,14 @@ static void write_vector(const writer *w, ir_value end) {
     write_finite_check(w, end);
 }
 
-// Native calls prefetch the next block themselves, and run long enough to hide it.
+// Native calls prefetch the next block themselves, and run long enough to hide it. A cell is
+// already in the cache, from when it was a neighbour.
 static void write_prefetch(const writer *w, ir_value end) {
-    for (ir_value i = 0; !w->layout.has_calls && !w->layout.searches && i < end; i++)
-        if (w->layout.code[i].op == IR_LOAD && !ir_is_shifted(w->layout.code[i].immediate) &&
-            w->seen[i] == w->leader + 1)
+    if (w->layout.has_calls || w->layout.searches || w->layout.shifted_count > 0)
+        return;
+
+    for (ir_value i = 0; i < end; i++)
+        if (w->layout.code[i].op == IR_LOAD && w->seen[i] == w->leader + 1)
             LINE("prefetch_column(in%d, i);", i);
 }
 

@@ -331,9 +331,8 @@ static void choose_finite_checks(const c_layout *layout) {
 }
 
 // In the order of their first use, as the interpreter has them.
-static void number_shifted_loads(const c_layout *layout) {
+static void number_shifted_loads(c_layout *layout) {
     const ir_instruction *code = layout->code;
-    int count = 0;
     for (ir_value i = 0; i < layout->length; i++) {
         if (code[i].op != IR_LOAD || !ir_is_shifted(code[i].immediate))
             continue;
@@ -341,7 +340,8 @@ static void number_shifted_loads(const c_layout *layout) {
         ir_value first = 0;
         while (code[first].op != IR_LOAD || code[first].immediate != code[i].immediate)
             first++;
-        layout->values[i].array = first == i ? count++ : layout->values[first].array;
+        layout->values[i].array =
+            first == i ? layout->shifted_count++ : layout->values[first].array;
     }
 }
 

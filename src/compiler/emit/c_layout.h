@@ -50,8 +50,9 @@ typedef struct c_layout {
     c_value *values;
     int array_count;
     int word_count;
-    bool has_calls; // other than uniform ones
-    bool searches;  // it has a loop over candidates
+    int shifted_count; // of loads
+    bool has_calls;    // other than uniform ones
+    bool searches;     // it has a loop over candidates
 } c_layout;
 
 // Uniforms, loads and the results of calls are ready before a segment begins.
