@@ -1,4 +1,4 @@
-// The SIMD loops behind compositor.c: finding a band's cards, and blending them front to back.
+// The SIMD loops behind compositor.c: blending a band's cards, front to back.
 #pragma once
 
 #include "base/simd/dispatch.h"
@@ -88,15 +88,8 @@ typedef struct round_spot {
     float color[4];
 } round_spot;
 
-#define PICK_GROUP 32 // cards
-
-typedef struct blend_functions {
-    // A bit for each card of a group that overlaps the band.
-    uint32_t (*pick)(const band_range *group, int band);
-    void (*blend)(const card_setup *setup, const card_band *band);
-} blend_functions;
-
-LANES_DECLARE(const blend_functions, mote_blend_functions);
+typedef void card_blender(const card_setup *setup, const card_band *band);
+LANES_DECLARE(card_blender, mote_blend_card);
 
 typedef struct spot_functions {
     // Fills a spot for each card, given as its first float's index from `cards`, and the range of

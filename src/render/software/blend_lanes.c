@@ -1,4 +1,4 @@
-// Finds the cards that overlap a band of rows, and blends each behind what is there.
+// Blends a card behind what is in a band of rows.
 #include "render/software/blend.h"
 
 #include "math/elementary.h"
@@ -9,17 +9,6 @@ typedef struct fragment {
     vint is_inside;
     vfloat coverage; // of a face
 } fragment;
-
-static uint32_t pick(const band_range *group, int band) {
-    uint32_t bits = 0;
-    UNROLL
-    for (int i = 0; i < PICK_GROUP; i += LANE_COUNT) {
-        vint range = vi_load(group + i);
-        vint beyond = vi_and(vi_sub(vi_set(band), range), vi_set((1 << BAND_BITS) - 1));
-        bits |= vi_lane_bits(vi_less(beyond, vi_shift_right(range, BAND_BITS))) << i;
-    }
-    return bits;
-}
 
 FORCE_INLINE vfloat plane_at(plane_equation plane, vfloat x, float y) {
     return vf_mul_add(x, vf_set(plane.x), vf_set(plane.y * y + plane.constant));
@@ -295,7 +284,7 @@ SPECIALIZED void blend_box(const card_setup *setup, const card_band *band, card_
     }
 }
 
-static void blend(const card_setup *setup, const card_band *band) {
+void LANES_NAME(mote_blend_card)(const card_setup *setup, const card_band *band) {
     if (setup->tap_count > 0)
         blend_box(setup, band, setup->form == FORM_FLAT ? FORM_FLAT : FORM_STRIP, true);
     else if (setup->form == FORM_FLAT)
@@ -305,5 +294,3 @@ static void blend(const card_setup *setup, const card_band *band) {
     else
         blend_box(setup, band, FORM_FACE, false);
 }
-
-const blend_functions LANES_NAME(mote_blend_functions) = {pick, blend};

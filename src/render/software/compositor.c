@@ -9,7 +9,12 @@
 #include <limits.h>
 
 #define CHUNK 4096 // cards
-#define BATCH 64   // cards that a band picks out, and fetches ahead
+#define CHUNK_WORDS (CHUNK / 32)
+#define BATCH 64 // cards that a band picks out, and fetches ahead
+
+// Each band has a bit for each card, which is set if they overlap. In a taller picture, several
+// bands share their bits.
+#define MAX_BIT_ROWS 256
 
 struct compositor {
     const mote_context *context;
@@ -18,8 +23,8 @@ struct compositor {
     const mote_texture *images;
     int fixed_textures;      // the others have no mipmap
     const grid_layer *grids; // for each of those
-    band_range *ranges;      // from the nearest card to the furthest
-    round_spot *spots;       // likewise
+    round_spot *spots;       // from the nearest card to the furthest
+    uint32_t *bits;          // likewise, for each chunk and then each row of bits
     bool finds_spots;        // every card's floats have an index that fits an int32_t
 };
 
@@ -29,7 +34,12 @@ typedef struct composition {
     projector to_screen;
     card_queue queue;
     const spot_functions *spots; // NULL if all cards are set up in full
+    int bit_rows, sharing;       // a band's row is its number, shifted right by `sharing`
 } composition;
+
+static uint32_t *bits_of(const composition *job, int chunk, int row) {
+    return job->compositor->bits + ((size_t)chunk * job->bit_rows + row) * CHUNK_WORDS;
+}
 
 // Counted from the nearest.
 static int slot_at(const composition *job, int index) {
@@ -78,9 +88,9 @@ compositor *mote_compositor_create(arena *memory, const draw_list *list) {
 }
 
 bool mote_compositor_reserve(compositor *self, int capacity) {
-    size_t count = (size_t)capacity + PICK_GROUP;
+    size_t count = ROUND_UP((size_t)capacity + 1, CHUNK);
     self->finds_spots = count < INT_MAX / CARD_WORDS;
-    return mote_replace(self->context, &self->ranges, count, sizeof(band_range)) &&
+    return mote_replace(self->context, &self->bits, count, MAX_BIT_ROWS / 8) &&
            mote_replace(self->context, &self->spots, count, sizeof(round_spot));
 }
 
@@ -88,7 +98,7 @@ void mote_compositor_destroy(compositor *self) {
     if (!self)
         return;
 
-    mote_release(self->context, self->ranges);
+    mote_release(self->context, self->bits);
     mote_release(self->context, self->spots);
 }
 
@@ -168,26 +178,45 @@ static band_range range_of(const composition *job, const mote_card *card) {
     return shows ? (box.bottom / CARD_BAND - first + 1) << BAND_BITS | first : 0;
 }
 
+// Most cards lie in one band or two, which then takes no branch.
+FORCE_INLINE void mark_bands(uint32_t *words, uint32_t bit, band_range range, int sharing) {
+    if (range == 0)
+        return;
+
+    uint32_t first = range & ((1 << BAND_BITS) - 1),
+             last = (first + (range >> BAND_BITS) - 1) >> sharing;
+    first >>= sharing;
+    words[first * CHUNK_WORDS] |= bit;
+    words[last * CHUNK_WORDS] |= bit;
+    for (uint32_t row = first + 1; row < last; row++)
+        words[row * CHUNK_WORDS] |= bit;
+}
+
 // The cards lie scattered in memory, so each group is fetched while an earlier one is worked on.
 static void find_bands(void *argument, int chunk, int worker) {
     (void)worker;
     const composition *job = argument;
     const compositor *self = job->compositor;
     int end = MIN((chunk + 1) * CHUNK, job->queue.count);
+    uint32_t *bits = bits_of(job, chunk, 0);
+    memset(bits, 0, (size_t)job->bit_rows * CHUNK_WORDS * sizeof *bits);
 
     for (int first = chunk * CHUNK; first < end; first += MAX_LANES) {
         int32_t starts[MAX_LANES];
+        band_range ranges[MAX_LANES];
         for (int k = 0; k < MAX_LANES; k++) {
             fetch_card(card_at(job, MIN(first + k + 3 * MAX_LANES, end - 1)));
             starts[k] = job->spots ? slot_at(job, MIN(first + k, end - 1)) * CARD_WORDS : 0;
         }
         if (job->spots)
             job->spots->find(&job->to_screen, &job->framebuffer->levels[0], job->queue.cards,
-                             starts, self->spots + first, self->ranges + first);
+                             starts, self->spots + first, ranges);
 
-        for (int i = first; i < MIN(first + MAX_LANES, end); i++)
-            if (!job->spots || self->spots[i].radius == 0)
-                self->ranges[i] = range_of(job, card_at(job, i));
+        for (int i = first; i < MIN(first + MAX_LANES, end); i++) {
+            bool is_spot = job->spots && self->spots[i].radius > 0;
+            mark_bands(bits + i % CHUNK / 32, 1u << i % 32,
+                       is_spot ? ranges[i - first] : range_of(job, card_at(job, i)), job->sharing);
+        }
     }
 }
 
@@ -438,38 +467,51 @@ static void tint_band(const hdr_framebuffer *framebuffer, const card_band *band)
     }
 }
 
-// Picks a band's next cards, from `*next` in the ranges on.
-static int pick_cards(const composition *job, const blend_functions *functions, int band, int *next,
-                      int picked[BATCH]) {
-    const compositor *self = job->compositor;
-    int count = 0, first = *next;
-    for (; first < job->queue.count && count <= BATCH - PICK_GROUP; first += PICK_GROUP) {
-        for (uint32_t bits = functions->pick(self->ranges + first, band); bits; bits &= bits - 1) {
-            picked[count] = first + lowest_bit(bits);
-            PREFETCH(&self->spots[picked[count]]);
-            count++;
+typedef struct picking {
+    int cards[BATCH + 32];
+    int count;
+} picking;
+
+// Picks a band's next cards, from the word `*next` of its bits on. Few bits of a word are set, so
+// the first two are taken with no branch.
+static void pick_cards(const composition *job, int band, int *next, picking *picked) {
+    int count = 0, word = *next, words = DIVIDE_UP(job->queue.count, 32);
+    for (; word < words && count < BATCH; word++) {
+        uint32_t bits = bits_of(job, word / CHUNK_WORDS, band >> job->sharing)[word % CHUNK_WORDS];
+        UNROLL
+        for (int i = 0; i < 2; i++, bits &= bits - 1) {
+            picked->cards[count] = 32 * word + lowest_bit(bits | 1u << 31);
+            count += bits != 0;
         }
+        for (; bits; bits &= bits - 1)
+            picked->cards[count++] = 32 * word + lowest_bit(bits);
     }
-    *next = first;
-    return count;
+    *next = word;
+    picked->count = count;
 }
 
-static void blend_cards(const composition *job, const blend_functions *functions,
-                        const card_band *band, const int *picked, int count, card_setup *setup) {
+// The spots that are `coming` are fetched meanwhile, one at a time.
+static void blend_cards(const composition *job, const card_band *band, const picking *picked,
+                        const picking *coming, card_setup *setup) {
+    card_blender *blend = LANES_CHOOSE(job->framebuffer->context->desc.simd, mote_blend_card);
     const round_spot *spots = job->compositor->spots;
-    for (int i = 0; i < count; i++)
-        if (!job->spots || spots[picked[i]].radius == 0 || band->depths)
-            fetch_card(card_at(job, picked[i]));
+    for (int i = 0; i < picked->count; i++)
+        if (!job->spots || spots[picked->cards[i]].radius == 0 || band->depths)
+            fetch_card(card_at(job, picked->cards[i]));
 
-    for (int i = 0; i < count; i++) {
-        const round_spot *spot = &spots[picked[i]];
+    for (int i = 0; i < picked->count; i++) {
+        int index = picked->cards[i];
+        if (job->spots && i < coming->count)
+            PREFETCH(&spots[coming->cards[i]]);
+
+        const round_spot *spot = &spots[index];
         if (job->spots && spot->radius > 0) {
-            job->spots->blend(spot, band->depths ? 1 / card_at(job, picked[i])->softness : 0,
+            job->spots->blend(spot, band->depths ? 1 / card_at(job, index)->softness : 0,
                               job->framebuffer->matter && spot->color[3] > 0 ? MATTER_RUN : 0,
                               band);
         } else {
-            set_up_card(job, card_at(job, picked[i]), band->top, setup);
-            functions->blend(setup, band);
+            set_up_card(job, card_at(job, index), band->top, setup);
+            blend(setup, band);
         }
     }
 }
@@ -478,8 +520,6 @@ static void blend_band(void *argument, int number, int worker) {
     const composition *job = argument;
     const hdr_framebuffer *framebuffer = job->framebuffer;
     const framebuffer_level *level = &framebuffer->levels[0];
-    const blend_functions *functions =
-        LANES_CHOOSE(framebuffer->context->desc.simd, mote_blend_functions);
     card_band band = {number * CARD_BAND,
                       level->width,
                       MIN(CARD_BAND, level->height - number * CARD_BAND),
@@ -489,32 +529,34 @@ static void blend_band(void *argument, int number, int worker) {
                       framebuffer->depths,
                       job->queue.multiplies};
     card_setup setup = {0};
-    bool is_used = false;
+    picking batches[2];
+    int next = 0;
+    pick_cards(job, number, &next, &batches[0]);
+    if (batches[0].count == 0)
+        return;
 
-    for (int next = 0; next < job->queue.count;) {
-        int picked[BATCH];
-        int count = pick_cards(job, functions, number, &next, picked);
-        if (count > 0 && !is_used)
-            clear_band(&band);
-        is_used |= count > 0;
-        blend_cards(job, functions, &band, picked, count, &setup);
+    clear_band(&band);
+    for (int i = 0; batches[i].count > 0; i = !i) {
+        pick_cards(job, number, &next, &batches[!i]);
+        blend_cards(job, &band, &batches[i], &batches[!i], &setup);
     }
-
-    if (is_used)
-        (band.multiplies ? tint_band : composite_band)(framebuffer, &band);
+    (band.multiplies ? tint_band : composite_band)(framebuffer, &band);
 }
 
 void mote_composite(compositor *self, hdr_framebuffer *framebuffer, const view *eye,
                     card_queue queue) {
     const mote_context *context = framebuffer->context;
     const framebuffer_level *level = &framebuffer->levels[0];
-    composition job = {self, framebuffer, projector_of(eye, level, (mote_vec2){0}), queue, NULL};
+    composition job = {self, framebuffer, projector_of(eye, level, (mote_vec2){0}), queue,
+                       .spots = NULL};
     if (queue.count == 0)
         return;
     if (self->finds_spots && !queue.multiplies)
         job.spots = LANES_CHOOSE(context->desc.simd, mote_spot_functions);
 
+    while ((job.bit_rows = ((level->height - 1) / CARD_BAND >> job.sharing) + 1) > MAX_BIT_ROWS)
+        job.sharing++;
+
     mote_parallel_for(context, DIVIDE_UP(queue.count, CHUNK), find_bands, &job);
-    memset(self->ranges + queue.count, 0, PICK_GROUP * sizeof(band_range));
     mote_parallel_for(context, DIVIDE_UP(level->height, CARD_BAND), blend_band, &job);
 }
