@@ -180,9 +180,9 @@ static void compose(liquid_canvas *canvas, shade_arguments arguments) {
     }
 }
 
-void mote_draw_liquid(liquid_canvas *canvas) {
-    const mote_drawing *drawing = canvas->drawing;
-    const render_settings *settings = &drawing->settings;
+// Returns the layers' mean clarity.
+static float find_surface(liquid_canvas *canvas, ripple_arguments *ripples) {
+    const render_settings *settings = &canvas->drawing->settings;
     float spacing = 0, clarities = 0;
     int count = 0;
     for (int i = 0; i < settings->layers.count; i++) {
@@ -195,15 +195,26 @@ void mote_draw_liquid(liquid_canvas *canvas) {
         clarities += layer->style->clarity;
     }
 
-    ripple_arguments ripples = make_ripples(canvas, view_of_canvas(canvas, 1, spacing));
-    make_surface(canvas, &ripples);
+    *ripples = make_ripples(canvas, view_of_canvas(canvas, 1, spacing));
+    make_surface(canvas, ripples);
+    return clarities / (float)count;
+}
 
+void mote_find_liquid_surface(liquid_canvas *canvas) {
+    find_surface(canvas, &(ripple_arguments){0});
+}
+
+void mote_draw_liquid(liquid_canvas *canvas) {
+    ripple_arguments ripples;
+    float clarity = find_surface(canvas, &ripples);
+
+    const mote_drawing *drawing = canvas->drawing;
     const view *eye = &drawing->lens.eye;
-    const tone_settings *tone = &settings->tone;
+    const tone_settings *tone = &drawing->settings.tone;
     compose(canvas, (shade_arguments){mote_lights_in_view(&drawing->lights, eye, (mote_vec2){0},
                                                           canvas->width, canvas->height),
-                                      ripples, vec3_of(tone->background), clarities / (float)count,
-                                      eye->focus, 1 / (float)body_divisor(canvas->height),
+                                      ripples, vec3_of(tone->background), clarity, eye->focus,
+                                      1 / (float)body_divisor(canvas->height),
                                       .exposure = MAX(tone->exposure, 1e-12f),
                                       .is_transparent = tone->is_transparent,
                                       .has_backdrop = has_backdrop(drawing),

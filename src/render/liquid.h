@@ -124,5 +124,8 @@ struct liquid_canvas {
     void (*draw_front)(liquid_canvas *canvas);
 };
 
+// Fills LIQUID_SURFACE, and touches none of the framebuffer's images.
+void mote_find_liquid_surface(liquid_canvas *canvas);
+
 // The framebuffer holds all else, as if there were no liquid.
 MOTE_PRIVATE_API void mote_draw_liquid(liquid_canvas *canvas);

@@ -145,10 +145,6 @@ static void draw_motion(pass_renderer *self, const pass_request *request) {
     mote_parallel_for(model->effect->context, self->pixels.height, find_motion, self);
 }
 
-static void draw_no_sprites(const void *user, const mote_sim *sim) {
-    (void)user, (void)sim;
-}
-
 static void draw_liquid(pass_renderer *self, const pass_request *request) {
     const render_settings *settings = &request->drawing->settings;
     float spacing = 0;
@@ -156,9 +152,9 @@ static void draw_liquid(pass_renderer *self, const pass_request *request) {
         if (is_liquid(&settings->layers.items[i]))
             spacing = MAX(spacing, settings->layers.items[i].size * sim_scale(request->sim).y);
 
-    mote_liquid_draw(self->liquid, self->liquid_images, &self->framebuffer, request->sim,
-                     draw_no_sprites, NULL);
-    mote_find_liquid(&self->pixels, mote_liquid_surface(self->liquid_images), spacing);
+    const planar_image *surface =
+        mote_liquid_surface(self->liquid, self->liquid_images, &self->framebuffer, request->sim);
+    mote_find_liquid(&self->pixels, surface, spacing);
 }
 
 static bool draw(pass_renderer *self, const pass_request *request, mote_error *error) {

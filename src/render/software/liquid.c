@@ -77,10 +77,6 @@ liquid_images *mote_liquid_images_create(arena *memory, const mote_drawing *draw
     return images;
 }
 
-const planar_image *mote_liquid_surface(const liquid_images *images) {
-    return &images->all[LIQUID_SURFACE];
-}
-
 static void splat_band(void *job, int chunk, int worker) {
     (void)worker;
     const software_canvas *canvas = job;
@@ -150,17 +146,33 @@ static void draw_front(liquid_canvas *base) {
     mote_framebuffer_flatten(canvas->framebuffer);
 }
 
-void mote_liquid_draw(liquid_renderer *self, const liquid_images *images,
-                      hdr_framebuffer *framebuffer, const mote_sim *sim,
-                      sprite_drawer *draw_sprites, const void *user) {
+// With the liquid's own images.
+static software_canvas make_canvas(liquid_renderer *self, const liquid_images *images,
+                                   hdr_framebuffer *framebuffer, const mote_sim *sim) {
     const framebuffer_level *level = &framebuffer->levels[0];
     software_canvas canvas = {
         {self->drawing, sim, level->width, level->height, 1, splat, run, draw_front},
         self,
-        framebuffer,
-        draw_sprites,
-        .user = user};
-    planar_image *all = memcpy(canvas.images, images->all, sizeof images->all);
+        .framebuffer = framebuffer};
+    memcpy(canvas.images, images->all, sizeof images->all);
+    return canvas;
+}
+
+const planar_image *mote_liquid_surface(liquid_renderer *self, const liquid_images *images,
+                                        hdr_framebuffer *framebuffer, const mote_sim *sim) {
+    software_canvas canvas = make_canvas(self, images, framebuffer, sim);
+    mote_find_liquid_surface(&canvas.base);
+    return &images->all[LIQUID_SURFACE];
+}
+
+void mote_liquid_draw(liquid_renderer *self, const liquid_images *images,
+                      hdr_framebuffer *framebuffer, const mote_sim *sim,
+                      sprite_drawer *draw_sprites, const void *user) {
+    const framebuffer_level *level = &framebuffer->levels[0];
+    software_canvas canvas = make_canvas(self, images, framebuffer, sim);
+    planar_image *all = canvas.images;
+    canvas.draw_sprites = draw_sprites;
+    canvas.user = user;
 
     // Sprites are tested against the framebuffer's depths, so the solids' move out of the way.
     all[LIQUID_SOLID_DEPTHS] = all[LIQUID_FRONT_DEPTHS];

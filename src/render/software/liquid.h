@@ -16,8 +16,9 @@ typedef struct liquid_images liquid_images;
 liquid_images *mote_liquid_images_create(arena *memory, const mote_drawing *drawing, int width,
                                          int height);
 
-// As parts/liquid_normals.glsl left it in the last frame.
-const planar_image *mote_liquid_surface(const liquid_images *images);
+// Finds the surface alone, as parts/liquid_normals.glsl gives it. The framebuffer is not drawn in.
+const planar_image *mote_liquid_surface(liquid_renderer *self, const liquid_images *images,
+                                        hdr_framebuffer *framebuffer, const mote_sim *sim);
 
 // Draws all sprites into a framebuffer, except where its depths hide them.
 typedef void sprite_drawer(const void *user, const mote_sim *sim);
