@@ -151,7 +151,8 @@ function(mote_add_gl)
     mote_needs_flags(mote_gl -lwgpu_native)
   endif()
 
-  mote_find_sources(shaders "*.glsl;*.comp;*.wgsl" "${gl_pattern}|^render/(geometry/|tone_curves)")
+  mote_find_sources(shaders "*.glsl;*.comp;*.wgsl"
+    "${gl_pattern}|^render/(geometry/|lighting/|tone_curves)")
   list(TRANSFORM shaders PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
   mote_embed(mote_gl source device/shader_text.h mote_embedded_shaders ${shaders})
 endfunction()

@@ -25,9 +25,7 @@
     "    emit: [point: {source: points, rate: 400, life: 1}]\n" \
     "    draw: [ribbons: {width: 0.01}"
 
-#define OPAQUE_CUBES                                                                           \
-    "meshes: {size: 0.035, facing: random}]\n    init: [kernel: {code: 'void main() { Cd.a = " \
-    "1.0; }'}"
+#define OPAQUE(draw) draw "]\n    init: [kernel: {code: 'void main() { Cd.a = 1.0; }'}"
 
 // A lumpy column, which fills a quarter of the grid.
 #define GRID(keys, draw)                                                                 \
@@ -50,7 +48,9 @@ static const struct {
     {"5k flipbook sprites 100 pixels wide", 5000, "sprites: {size: 0.87, shape: flame}", 0.025},
     {"200k volume splats 12 pixels wide", 200000, "volume: {size: 0.1}", 0},
     {"1k ribbons of 100 segments", 1000, TRAILS, 0.25},
-    {"100k cubes 4 pixels wide", 100000, OPAQUE_CUBES, 0},
+    {"100k cubes 4 pixels wide", 100000, OPAQUE("meshes: {size: 0.035, facing: random}"), 0},
+    {"1M spheres 2 pixels wide, with shadows and occlusion", 1000000,
+     OPAQUE("meshes: {size: 0.018, shape: sphere}"), 0},
     {"10k translucent cubes 12 pixels wide", 10000, "meshes: {size: 0.1, facing: random}", 0},
     {"An image of 1024 x 576 cells", 1, GRID("cells: [1024, 576], size: [11.2, 6.3]", "image"), 0},
     {"A volume of 64 x 96 x 64 cells", 1,

@@ -130,6 +130,11 @@ typedef struct point_style {
     model_shape model;
     mesh_geometry model_file;
     material_style material;
+
+    // These multiply the shadow that sprites cast, and the light that a layer throws on other
+    // things. Below 0 they are left to the renderer.
+    float cast, light;
+
     float gain; // multiplies the colour, but not its alpha
     style_values values;
 } point_style;
@@ -181,7 +186,8 @@ typedef struct grid_style {
     const char *emission;
     float extinction, glow; // per metre; below 0 they are left to the renderer
     float shadow;
-    float fade; // the share of the grid, at each side, in which a volume fades out
+    float light; // multiplies what its glow throws on other things
+    float fade;  // the share of the grid, at each side, in which a volume fades out
     style_values values;
 } grid_style;
 

@@ -1,10 +1,13 @@
 // mote_drawing: chooses the render settings once, and builds the geometry of each frame.
 #include "render/drawing.h"
 
+#include "base/context.h"
 #include "base/simd/float_mode.h"
 #include "render/camera/rig.h"
 #include "render/framebuffer_layout.h"
 #include "render/geometry/textures.h"
+#include "render/lighting/haze_fill.h"
+#include "render/software/solid_raster.h"
 #include "sim/sim.h"
 
 #include <limits.h>
@@ -30,7 +33,8 @@ static bool make_room(mote_drawing *drawing, const mote_sim *sim) {
 
     drawing->resizes++;
     drawing->is_short = !mote_draw_list_reserve(drawing->draw_list, drawing->capacities) ||
-                        !mote_solids_reserve(drawing->opaque, drawing->capacities);
+                        !mote_solids_reserve(drawing->opaque, drawing->capacities) ||
+                        (drawing->raster && !mote_solid_raster_reserve(drawing->raster));
     return !drawing->is_short;
 }
 
@@ -57,6 +61,25 @@ static void find_liquid(mote_drawing *drawing, bool is_for_host) {
         if (is_liquid(layer) && is_for_host)
             mote_liquid_to_sprites(layer);
     }
+}
+
+// The haze takes each sprite by the area of its texture.
+static bool prepare_haze(mote_drawing *drawing) {
+    const draw_list *list = drawing->draw_list;
+    haze_map *haze = &drawing->lights.haze;
+    for (int i = 0; i < haze->sources.count; i++)
+        for (int k = 0; k < list->batches.count; k++)
+            if (list->batches.items[k].layer == haze->sources.items[i].layer &&
+                (haze->sources.items[i].group == 0 ||
+                 list->batches.items[k].texture != MOTE_NO_TEXTURE))
+                haze->sources.items[i].area = list->batches.items[k].area;
+    if (!solids_shade_smoke(&drawing->lights))
+        return true;
+
+    drawing->raster = mote_solid_raster_create(&drawing->memory, drawing);
+    return drawing->raster &&
+           mote_reserve_scratch(drawing->effect->context,
+                                mote_solid_raster_scratch_size(drawing->raster, 0));
 }
 
 // The drawing has its settings.
@@ -86,7 +109,8 @@ static bool prepare(mote_drawing *drawing, const mote_sim *sim, bool keeps_dots,
                                                    drawing->opaque, keeps_dots, &drawing->frame);
     drawing->capacities = NEW_ARRAY(&drawing->memory, int, sim->effect->info.system_count);
     drawing->is_short = true;
-    return (drawing->draw_list && drawing->capacities && make_room(drawing, sim)) ||
+    return (drawing->draw_list && drawing->capacities && prepare_haze(drawing) &&
+            make_room(drawing, sim)) ||
            FAIL_MEMORY(error);
 }
 
@@ -164,6 +188,7 @@ void mote_drawing_destroy(mote_drawing *drawing) {
         return;
 
     mote_draw_list_destroy(drawing->draw_list);
+    mote_solid_raster_destroy(drawing->raster);
     mote_solids_destroy(drawing->opaque);
     mote_arena_release(&drawing->memory);
 }
@@ -261,11 +286,27 @@ static bool make_room_for_faces(mote_drawing *drawing, const mote_sim *sim) {
     return false;
 }
 
+static void update_haze(mote_drawing *drawing, const mote_sim *sim) {
+    const lighting *lights = &drawing->lights;
+    draw_list *list = drawing->draw_list;
+    planar_image maps = {HAZE_SHADOW_SIDE,
+                         MAX_SHADOWS * HAZE_SHADOW_SIDE,
+                         {lights->haze.table + HAZE_SHADOWS},
+                         .stride = HAZE_SHADOW_STRIDE};
+    if (drawing->raster)
+        mote_rasterise_shadows(drawing->raster, 0, &maps);
+    mote_aim_grid_layers(&list->grids, sim, &drawing->lens, lights, list->textures.items);
+    mote_fill_haze(lights, &list->grids, sim);
+}
+
 bool mote_update_drawn_solids(mote_drawing *drawing, const mote_sim *sim) {
     sync_particles(sim);
-    return make_room(drawing, sim) && mote_reshape_colliders(drawing->opaque, sim) &&
-           (update_solids(drawing, sim) ||
-            (make_room_for_faces(drawing, sim) && update_solids(drawing, sim)));
+    bool ok = make_room(drawing, sim) && mote_reshape_colliders(drawing->opaque, sim) &&
+              (update_solids(drawing, sim) ||
+               (make_room_for_faces(drawing, sim) && update_solids(drawing, sim)));
+    if (ok && drawing->lights.haze.table)
+        update_haze(drawing, sim);
+    return ok;
 }
 
 const mote_geometry *mote_drawing_update(mote_drawing *drawing, const mote_sim *sim,
@@ -276,7 +317,8 @@ const mote_geometry *mote_drawing_update(mote_drawing *drawing, const mote_sim *
     float_mode saved_mode = float_mode_enter();
     bool ok = drawing->stroke.paint > 0 || mote_update_drawn_solids(drawing, sim);
     if (ok)
-        mote_draw_list_build(drawing->draw_list, sim, &drawing->lens, &drawing->frame);
+        mote_draw_list_build(drawing->draw_list, sim, &drawing->lens, &drawing->lights,
+                             &drawing->frame);
     float_mode_leave(saved_mode);
     return ok || FAIL_MEMORY(error) ? &drawing->frame : NULL;
 }

@@ -18,6 +18,7 @@ struct mote_drawing {
     draw_list *draw_list;
     solids *opaque;
     lighting lights;
+    struct solid_raster *raster; // for the shadows of solids on smoke; NULL if there are none
     mote_geometry frame;
     bool has_liquid;
     bool is_sharp;       // it has no motion blur, whatever the scene says
@@ -76,5 +77,6 @@ MOTE_PRIVATE_API bool mote_aim_drawing(mote_drawing *drawing, const mote_sim *si
 // Gives its layers the sizes and colours that this sim has now. Aiming does so too.
 void mote_restyle_drawing(mote_drawing *drawing, const mote_sim *sim);
 
-// The second part, which any number of sims may follow the first with. False if memory runs out.
+// The second part, which any number of sims may follow the first with: solids and haze. False if
+// memory runs out.
 bool mote_update_drawn_solids(mote_drawing *drawing, const mote_sim *sim);

@@ -160,8 +160,8 @@ static bool add_cards(mote_world *world, playing *slot, uint32_t place) {
         own.depths[i] = list->faces.depths[i];
         own.ranks[i] = list->faces.ranks[i];
     }
-    store->used += faces + mote_draw_list_fill(list, slot->sim, &drawing->lens,
-                                               &drawing->frame.light, slots_from(own, faces));
+    store->used += faces + mote_draw_list_fill(list, slot->sim, &drawing->lens, &drawing->lights,
+                                               slots_from(own, faces));
 
     const frustum sides = world->sides;
     const int *textures = slot->pool->textures + 1;

@@ -236,6 +236,16 @@ static const style_case styles[] = {
     {"liquid_transparent",
      HEAD LIQUID("sprites: {size: 0.4, blend: alpha}") CAMERA "render: {background: transparent}\n",
      SOFT, false},
+    {"lights_and_ground",
+     HEAD OPAQUE_SPRAY("meshes: {size: 0.4, shape: sphere, metal: 0.7, roughness: 0.2},"
+                       "volume: {size: 0.8}, sprites: {size: 0.1, gain: 4}") CAMERA
+     "render: {exposure: 1, ground: {height: -1.5, reflection: 0.4}, environment: book.png,\n"
+     "  lights: [directional, point: {position: [2, 1, 1], intensity: 4}]}\n",
+     HARD, false},
+    {"shadow_catcher",
+     HEAD SPRAY("sprites: {size: 0.3, blend: alpha}") GRID("volume: {emission: density}") CAMERA
+     "render: {exposure: 1, ground: {height: -1.5}, background: transparent}\n",
+     SOFT, false},
     {"grid_images",
      HEAD "systems:\n" GRID("image, image: {attribute: flow, slice: {y: -1}}") CAMERA, HARD, false},
     {"grid_volume",

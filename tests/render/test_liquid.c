@@ -39,7 +39,7 @@ static void draw(picture *result, const char *scene, const run_setup *setup) {
 
     mote_renderer *renderer = mote_renderer_create(run.sim, &desc, &error);
     require_ok(renderer, error);
-    const mote_passes *passes = mote_render_passes(renderer, run.sim, 60, &error);
+    const mote_passes *passes = mote_render_passes(renderer, run.sim, 0, 60, &error);
     require_ok(passes, error);
     memcpy(result, passes->color.pixels, sizeof *result);
     mote_renderer_destroy(renderer);
@@ -105,8 +105,9 @@ TEST(it_tints_the_sprites_behind_it_and_not_those_in_front) {
 
 // What the liquid scatters and reflects is the same over a black cube as over a white one.
 static double red_from_cube(double front) {
-#define CUBE \
-    SLAB THING("%g", "meshes: {size: 1, color: '%s'}") FRONT "render: {exposure: 1, bloom: 0}"
+#define CUBE                                                 \
+    SLAB THING("%g", "meshes: {size: 1, color: '%s'}") FRONT \
+        "render: {exposure: 1, bloom: 0, light: {shadows: false}}"
     draw(&drawn, scene_text(CUBE, front - 0.5, "#ffffff"), NULL);
     draw(&other, scene_text(CUBE, front - 0.5, "#000000"), NULL);
     return middle(&drawn)[0] - middle(&other)[0];
@@ -117,6 +118,19 @@ TEST(a_solid_is_tinted_by_as_much_as_lies_in_front_of_it) {
     assert_between(dry, 0.1, 2);
     assert_near(red_from_cube(0) / dry, sqrt(0.125), 0.03);
     assert_near(red_from_cube(-2) / dry, 0.125, 0.02);
+}
+
+// The light comes from the left, so the shadow falls on the wall to the right of the slab.
+TEST(its_shadow_has_its_colour) {
+    draw(&drawn,
+         SLAB THING("-50.8", "meshes: {size: 100, color: '#ffffff', roughness: 1}") FRONT
+         "render: {exposure: 1, bloom: 0, light: {from: [-1, 0, 1], color: [1, 1, 1], ambient: [0, "
+         "0, 0]}}",
+         NULL);
+    const float *shaded = drawn.pixels[SIDE / 2][SIDE - 12], *lit = drawn.pixels[SIDE / 2][8];
+    assert_between(lit[0] / lit[2], 0.9, 1);
+    assert_between(shaded[2] / lit[2], 0.5, 0.8);
+    assert_between(shaded[0] / shaded[2], 0.25, 0.6);
 }
 
 #define SPLASH                                                                          \
@@ -180,6 +194,7 @@ int main(void) {
         cmocka_unit_test(the_outline_is_straight_and_where_the_volume_ends),
         cmocka_unit_test(it_tints_the_sprites_behind_it_and_not_those_in_front),
         cmocka_unit_test(a_solid_is_tinted_by_as_much_as_lies_in_front_of_it),
+        cmocka_unit_test(its_shadow_has_its_colour),
         cmocka_unit_test(the_bits_are_the_same_on_any_threads_and_instruction_set),
         cmocka_unit_test(the_size_is_the_fluids_spacing_by_default),
         cmocka_unit_test(with_no_fluid_the_size_is_measured),

@@ -134,7 +134,7 @@
     F(tile, NUMBER) F(radius, NUMBER) F(lines, NUMBER) F(head, NUMBER) \
     F(shadow, NUMBER) F(clarity, NUMBER) F(ripples, NUMBER) F(foam, NUMBER) \
     F(model, NUMBER) F(model_file, INSIDE, mesh_geometry) \
-    F(material, INSIDE, material_style) F(gain, NUMBER) \
+    F(material, INSIDE, material_style) F(cast, NUMBER) F(light, NUMBER) F(gain, NUMBER) \
     F(values, LIST, style_value)
 #define FACING(F) F(kind, NUMBER) F(direction, ARRAY) F(column, TEXT)
 #define FLIPBOOK(F) F(columns, NUMBER) F(rows, NUMBER) F(fps, NUMBER) F(shuffled, NUMBER)
@@ -155,7 +155,7 @@
     F(is_volume, NUMBER) F(position, NUMBER) F(attribute, TEXT) F(components, NUMBER) \
     F(shows_colors, NUMBER) F(color, ARRAY) F(has_range, NUMBER) F(range, ARRAY) F(palette, ARRAY) \
     F(axis, NUMBER) F(slice, NUMBER) F(emission, TEXT) F(extinction, NUMBER) F(glow, NUMBER) \
-    F(shadow, NUMBER) F(fade, NUMBER) F(values, LIST, style_value)
+    F(shadow, NUMBER) F(light, NUMBER) F(fade, NUMBER) F(values, LIST, style_value)
 #define SCENE_STYLE(F) \
     F(camera, INSIDE, camera_style) F(lights, ARRAY) F(light_count, NUMBER) F(ambient, ARRAY) \
     F(occlusion, NUMBER) F(environment, INSIDE, sprite_image) F(environment_gain, NUMBER) \

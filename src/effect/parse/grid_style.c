@@ -24,6 +24,7 @@ static const style_key grid_values[] = {
     {"extinction", offsetof(grid_style, extinction), STYLE_NUMBER, 0, LARGEST},
     {"glow", offsetof(grid_style, glow), STYLE_NUMBER, 0, LARGEST},
     {"shadow", offsetof(grid_style, shadow), STYLE_NUMBER, 0, 1e6},
+    {"light", offsetof(grid_style, light), STYLE_NUMBER, 0, 1e6},
     {"fade", offsetof(grid_style, fade), STYLE_NUMBER, 0, 0.5},
     {0}};
 
@@ -159,7 +160,7 @@ static bool read_slice(const mote_grid_info *grid, const node *given, grid_style
 
 // The keys of a palette that nothing goes through.
 static bool check_unused(const node *map, const grid_style *style, mote_error *error) {
-    static const char *const keys[] = {"range", "gradient", "glow"};
+    static const char *const keys[] = {"range", "gradient", "glow", "light"};
     for (int i = 0; !uses_palette(style) && i < COUNT_OF(keys); i++)
         if (mote_node_get(map, keys[i]))
             return FAIL_AT(error, mote_node_get(map, keys[i])->where, "`%s` needs %s", keys[i],
@@ -172,7 +173,7 @@ bool mote_read_grid_style(system_plan *plan, bool is_volume, const node *name, c
                                               "color",     "slice", NULL};
     static const char *const volume_names[] = {"attribute", "extinction", "color",    "shadow",
                                                "emission",  "range",      "gradient", "glow",
-                                               "fade",      NULL};
+                                               "fade",      "light",      NULL};
 
     compiler *c = plan->compiler;
     const mote_grid_info *grid = plan->system->info.grid;
@@ -194,6 +195,7 @@ bool mote_read_grid_style(system_plan *plan, bool is_volume, const node *name, c
                         .extinction = -1,
                         .glow = -1,
                         .shadow = 1,
+                        .light = 1,
                         .fade = grid->wrap == MOTE_GRID_CLOSED ? 0 : 0.1f};
     return mote_node_check_keys(map, is_volume ? volume_names : image_names,
                                 is_volume ? "a grid's volume" : "an image", c->error) &&

@@ -21,9 +21,10 @@ enum {
 // The first key of each is its size.
 static const char *const kind_keys[][20] = {
     [STYLE_SPRITES] = {"size", "color", "gain", "blend", "shape", "texture", "frames", "fps",
-                       "shuffle", "facing", "scale", "pivot", "softness", "near_fade"},
+                       "shuffle", "facing", "scale", "pivot", "softness", "near_fade", "shadow",
+                       "light"},
     [STYLE_STREAKS] = {"width", "color", "gain", "blend", "shape", "texture", "frames", "fps",
-                       "shuffle", "seconds", "softness", "near_fade"},
+                       "shuffle", "seconds", "softness", "near_fade", "shadow", "light"},
     [STYLE_RIBBONS] = {"width", "color", "gain", "blend", "shape", "texture", "taper", "facing",
                        "tile", "softness", "near_fade"},
     [STYLE_PLEXUS] = {"width", "color", "gain", "blend", "radius", "count", "softness",
@@ -31,7 +32,7 @@ static const char *const kind_keys[][20] = {
     [STYLE_VOLUME] = {"size", "color", "gain", "shape", "texture", "frames", "fps", "shuffle",
                       "shadow", "softness", "near_fade"},
     [STYLE_MESHES] = {"size", "color", "gain", "shape", "file", "facing", "scale", "pivot",
-                      "roughness", "metal", "emission", "holdout"},
+                      "roughness", "metal", "emission", "light", "holdout"},
     [STYLE_LIQUID] = {"size", "color", "clarity", "ripples", "foam"},
 };
 
@@ -44,7 +45,7 @@ static const style_key point_values[] = {
     {"foam", offsetof(point_style, foam), STYLE_NUMBER, 0, 100},
     {"seconds", offsetof(point_style, seconds), STYLE_NUMBER, 0, 1e6},
     {"taper", offsetof(point_style, taper), STYLE_NUMBER, 0, 1},
-    {"shadow", offsetof(point_style, shadow), STYLE_NUMBER, 0, 1e6},
+    {"light", offsetof(point_style, light), STYLE_NUMBER, 0, 1e6},
     {"softness", offsetof(point_style, softness), STYLE_NUMBER, 0, 1e12},
     {"near_fade", offsetof(point_style, near_fade), STYLE_NUMBER, 0, 1e12},
     {"tile", offsetof(point_style, tile), STYLE_NUMBER, 1e-6, 1e12},
@@ -55,6 +56,12 @@ static const style_key sprite_values[] = {
     {"scale", offsetof(point_style, scale), .type = STYLE_PAIR},
     {"pivot", offsetof(point_style, pivot), .type = STYLE_PAIR},
     {0}};
+
+// A volume's `shadow` is the one that it takes, and any other's the one that it casts.
+static const style_key taken_shadow[] = {
+    {"shadow", offsetof(point_style, shadow), STYLE_NUMBER, 0, 1e6}, {0}};
+static const style_key cast_shadow[] = {
+    {"shadow", offsetof(point_style, cast), STYLE_NUMBER, 0, 1e6}, {0}};
 
 static const style_key link_values[] = {
     {"width", offsetof(link_style, width), STYLE_NUMBER, FLT_MIN, FLT_MAX},
@@ -296,6 +303,8 @@ static point_style default_style(const system_plan *plan, style_kind kind) {
                          .ripples = 1,
                          .foam = 1,
                          .shadow = 1,
+                         .cast = -1,
+                         .light = -1,
                          .material = {.roughness = 0.35f},
                          .gain = 1};
 }
@@ -311,6 +320,8 @@ static bool read_points(system_plan *plan, style_kind kind, const node *name, co
 
     return mote_node_check_keys(map, kind_keys[kind], kind_names[kind], error) &&
            mote_read_style_values(c, owner, map, point_values, &style, &style.values) &&
+           mote_read_style_values(c, owner, map, kind == STYLE_VOLUME ? taken_shadow : cast_shadow,
+                                  &style, &style.values) &&
            mote_read_material(c, owner, map, &style.material, &style, &style.values) &&
            (kind != STYLE_SPRITES || read_sprite_axes(plan, owner, map, &style)) &&
            (kind != STYLE_PLEXUS || read_plexus(name, map, &style, error)) &&

@@ -6,7 +6,7 @@
 
 #include "math/elementary.h"
 #include "render/geometry/textures.h"
-#include "render/geometry/volume.h"
+#include "render/lighting/haze_fill.h"
 
 // A card's squared reach over its variance: that of the soft spot, and of a disc that fills it.
 #define SPOT_SPREAD 12.0
@@ -235,12 +235,11 @@ static float choose_bokeh(billboard *card) {
 
 static mote_vec4 color_of(const card_layer *layer, int row) {
     mote_vec4 color = point_premultiplied(&layer->points, row);
-    if (!layer->shadows)
+    if (!layer->lights)
         return color;
 
-    mote_vec3 light =
-        mote_volume_light(layer->shadows, vector_at(layer->points.sprites.position, row),
-                          layer->points.style->shadow);
+    mote_vec3 light = mote_volume_light(
+        layer->lights, vector_at(layer->points.sprites.position, row), layer->points.style->shadow);
     return mote_vec4_mul(color, mote_vec4_from_vec3(light, 1));
 }
 
@@ -290,7 +289,7 @@ static float make_billboard(const card_layer *layer, int row, mote_card *out) {
 
 void mote_make_billboards(const card_layer *layer, int first, int end) {
     bool is_flat = layer->points.style->facing.kind == FACING_CAMERA && !layer->is_tile &&
-                   !layer->is_adjusted && !layer->shadows && layer->lens->shutter == 0 &&
+                   !layer->is_adjusted && !layer->lights && layer->lens->shutter == 0 &&
                    layer->lens->eye.lens_radius == 0;
     if (!is_flat) {
         for (int row = first; row < end; row++)

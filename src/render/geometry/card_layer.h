@@ -30,8 +30,8 @@ typedef struct card_layer {
     point_set points;
     const frame_camera *lens;
     int texture;
-    const mote_texture *image;    // NULL for the soft spot
-    const struct volume *shadows; // NULL unless it is lit
+    const mote_texture *image;     // NULL for the soft spot
+    const struct lighting *lights; // NULL unless it is lit
     mote_card *cards;
     float *depths; // 0 for a slot with no card
     bool is_tile, is_adjusted;

@@ -6,7 +6,6 @@
 #include "base/threads/parallel.h"
 #include "render/geometry/card_layer.h"
 #include "render/geometry/textures.h"
-#include "render/geometry/volume.h"
 
 #include <limits.h>
 
@@ -129,18 +128,6 @@ static void close_flipbooks(const draw_list *list, const mote_effect *effect) {
     }
 }
 
-static bool add_shadows(arena *memory, draw_list *list) {
-    bool has_volume = false;
-    for (int i = 0; i < list->batches.count; i++)
-        has_volume |= list->batches.items[i].layer->style->kind == STYLE_VOLUME;
-    if (!has_volume)
-        return true;
-
-    list->shadows = mote_volume_create(memory);
-    list->clouds = NEW_ARRAY(memory, splat_cloud, list->batches.count);
-    return list->shadows && list->clouds;
-}
-
 static bool add_face_texture(arena *memory, draw_list *list) {
     static const mote_vec4 white = {1, 1, 1, 1};
     list->faces.texture = list->textures.count;
@@ -219,7 +206,7 @@ draw_list *mote_draw_list_create(arena *memory, const mote_effect *effect,
                     has_trails(&effect->style) ||
                     is_animated(&effect->style.values, offsetof(scene_style, shutter));
     if (!classify_layers(memory, list, settings, keeps_dots && !may_blur) ||
-        !add_shadows(memory, list) || (meshes->has_alpha && !add_face_texture(memory, list)) ||
+        (meshes->has_alpha && !add_face_texture(memory, list)) ||
         !add_grids(memory, list, effect, settings) || !name_textures(memory, list, frame)) {
         mote_release_grid_layers(&list->grids);
         return NULL;
@@ -251,16 +238,6 @@ void mote_draw_list_destroy(draw_list *list) {
     mote_release(list->context, list->depths);
     mote_release(list->context, list->ranks);
     mote_release(list->context, list->scratch.order);
-}
-
-static void cast_shadows(const draw_list *list, const mote_sim *sim, const mote_light *light) {
-    int count = 0;
-    for (const card_batch *batch = list->batches.items;
-         batch < list->batches.items + list->batches.count; batch++)
-        if (batch->layer->style->kind == STYLE_VOLUME)
-            list->clouds[count++] =
-                (splat_cloud){mote_layer_points(batch->layer, sim), batch->area};
-    mote_volume_cast(list->shadows, list->context, light, list->clouds, count);
 }
 
 typedef struct batch_job {
@@ -295,14 +272,13 @@ static void make_chunk(void *argument, int chunk, int worker) {
 
 // Fills slots with one batch's cards. Returns how many slots it took.
 static int build_batch(const draw_list *list, int number, const mote_sim *sim,
-                       const frame_camera *lens, card_slots to) {
+                       const frame_camera *lens, const lighting *lights, card_slots to) {
     const card_batch *batch = &list->batches.items[number];
     style_kind kind = batch->layer->style->kind;
     batch_job job = {{mote_layer_points(batch->layer, sim), lens, batch->texture,
                       batch->texture < 0 ? NULL : &list->textures.items[batch->texture],
-                      kind == STYLE_VOLUME ? list->shadows : NULL, to.cards, to.depths,
-                      batch->is_tile, is_adjusted(batch->layer->style), list->context->desc.simd,
-                      batch->bokeh},
+                      kind == STYLE_VOLUME ? lights : NULL, to.cards, to.depths, batch->is_tile,
+                      is_adjusted(batch->layer->style), list->context->desc.simd, batch->bokeh},
                      to.ranks,
                      (uint32_t)number,
                      slots_per_point(batch)};
@@ -325,23 +301,20 @@ static int build_batch(const draw_list *list, int number, const mote_sim *sim,
 }
 
 int mote_draw_list_fill(const draw_list *list, const mote_sim *sim, const frame_camera *lens,
-                        const mote_light *light, card_slots to) {
-    if (list->shadows && lens->paint == 0)
-        cast_shadows(list, sim, light);
-
+                        const lighting *lights, card_slots to) {
     int slots = 0;
     for (int i = 0; i < list->batches.count; i++)
         if (has_cards_for(&list->batches.items[i], lens))
-            slots += build_batch(list, i, sim, lens, slots_from(to, slots));
+            slots += build_batch(list, i, sim, lens, lights, slots_from(to, slots));
     return slots;
 }
 
 // As build_batch, for all grids.
 static int build_grids(draw_list *list, const mote_sim *sim, const frame_camera *lens,
-                       const mote_light *light, int first) {
+                       const lighting *lights, int first) {
     grid_layers *grids = &list->grids;
-    mote_aim_grid_layers(grids, sim, lens, light, list->textures.items);
-    mote_paint_grid_layers(grids, sim, list->textures.items);
+    mote_aim_grid_layers(grids, sim, lens, lights, list->textures.items);
+    mote_paint_grid_layers(grids, sim, &lights->haze, list->textures.items);
     for (int i = 0; i < grids->card_count; i++) {
         list->slots[first + i] = grids->cards[i];
         list->depths[first + i] = float_of_bits(~grids->keys[i]);
@@ -364,12 +337,12 @@ static void gather_chunk(void *job, int chunk, int worker) {
 }
 
 void mote_draw_list_build(draw_list *list, const mote_sim *sim, const frame_camera *lens,
-                          mote_geometry *frame) {
+                          const lighting *lights, mote_geometry *frame) {
     int faces = lens->paint > 0 ? 0 : (int)list->faces.count;
-    int slots = lens->paint > 0 ? 0 : faces + build_grids(list, sim, lens, &frame->light, faces);
+    int slots = lens->paint > 0 ? 0 : faces + build_grids(list, sim, lens, lights, faces);
     int after_grids = slots;
     slots += mote_draw_list_fill(
-        list, sim, lens, &frame->light,
+        list, sim, lens, lights,
         slots_from((card_slots){list->slots, list->depths, list->ranks}, slots));
 
     for (int slot = 0; list->grids.plane_count > 0 && slot < slots; slot++)

@@ -51,9 +51,6 @@ typedef struct draw_list {
     // slots.
     bool leaves_slots;
 
-    struct volume *shadows;
-    struct splat_cloud *clouds;
-
     // The first slots. Their texture is MOTE_NO_TEXTURE if no solid can be translucent.
     face_list faces;
     grid_layers grids; // whose textures are the last
@@ -103,9 +100,9 @@ bool mote_draw_list_reserve(draw_list *list, const int *capacities);
 // Builds the cards of the sim's particles, unsorted, in slots_per_point for each of each batch.
 // Returns the number of slots.
 int mote_draw_list_fill(const draw_list *list, const mote_sim *sim, const frame_camera *lens,
-                        const mote_light *light, card_slots to);
+                        const lighting *lights, card_slots to);
 
-// Adds the other cards to the faces, lit by the frame's light, and sorts all if any are alpha
+// Adds the other cards to the faces, and sorts all if any are alpha
 // blended.
 void mote_draw_list_build(draw_list *list, const mote_sim *sim, const frame_camera *lens,
-                          mote_geometry *frame);
+                          const lighting *lights, mote_geometry *frame);

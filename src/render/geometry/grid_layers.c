@@ -229,7 +229,7 @@ static mote_vec3 in_cells(const mote_grid_info *grid, sim_pose pose, mote_vec3 v
 }
 
 static void set_volume_axes(grid_layer *layer, sim_pose pose, const view *eye,
-                            const mote_light *light) {
+                            const lighting *lights) {
     const mote_grid_info *grid = layer->grid;
     const int *cells = grid->cells;
     grid_uniforms *uniforms = &layer->uniforms;
@@ -248,19 +248,27 @@ static void set_volume_axes(grid_layer *layer, sim_pose pose, const view *eye,
     uniforms->per_fade = mote_vec3_make(1 / (fade * (float)cells[0]), 1 / (fade * (float)cells[1]),
                                         1 / (fade * (float)cells[2]));
 
+    mote_vec3 *steps[3] = {&uniforms->cell_x, &uniforms->cell_y, &uniforms->cell_z};
+    uniforms->corner = mote_vec3_sub(pose.position, lights->centre);
+    uniforms->cell_volume = grid->size[0] * grid->size[1] * grid->size[2] / (float)cell_count(grid);
     layer->first_cell = view_point(eye, pose.position);
     for (int k = 0; k < 3; k++) {
         mote_vec3 side = mote_vec3_scale(unit_axes[k], grid->size[k] / (float)cells[k]);
-        layer->cell_axes[k] = view_vector(eye, mote_quat_rotate(pose.rotation, side));
+        *steps[k] = mote_quat_rotate(pose.rotation, side);
+        uniforms->corner =
+            mote_vec3_add_scaled(uniforms->corner, *steps[k], (float)(1 - cells[k]) / 2);
+        layer->cell_axes[k] = view_vector(eye, *steps[k]);
         layer->first_cell =
             mote_vec3_add_scaled(layer->first_cell, layer->cell_axes[k], (float)(1 - cells[k]) / 2);
     }
 
-    mote_vec3 to_light = in_cells(grid, pose, light->from);
+    mote_vec3 to_light = in_cells(grid, pose, lights->key.from);
     uniforms->light_step = 1 / mote_vec3_length(to_light);
     uniforms->to_light = mote_vec3_scale(to_light, uniforms->light_step);
-    uniforms->light_color = light->color;
-    uniforms->ambient = light->ambient;
+    uniforms->light_color = lights->key.color;
+    uniforms->ambient = lights->key.ambient;
+    uniforms->has_haze = lights->haze.has_matter;
+    uniforms->has_other_lights = lights->haze.has_matter && has_other_lights(lights);
 }
 
 // There is at most a ray to a pixel.
@@ -287,16 +295,16 @@ static void size_volume(grid_layer *layer, const frame_camera *lens, mote_vec3 l
 
 // A slab's card is at its back, and fades out over its thickness as a solid comes into it.
 static bool aim_volume(grid_layers *layers, grid_layer *layer, const mote_sim *sim,
-                       const frame_camera *lens, const mote_light *light, mote_texture *texture) {
+                       const frame_camera *lens, const lighting *lights, mote_texture *texture) {
     const view *eye = &lens->eye;
     sim_pose pose = grid_pose(layer->source, sim);
+    set_volume_axes(layer, pose, eye, lights);
     mote_vec3 low, high;
     bound_volume(layer, pose, eye, &low, &high);
     mote_vec3 extent = mote_vec3_sub(high, low);
     if (!(extent.x > 0 && extent.y > 0 && extent.z > 0))
         return false;
 
-    set_volume_axes(layer, pose, eye, light);
     size_volume(layer, lens, low, extent, texture);
     mote_vec2 middle = {low.x + extent.x / 2, low.y + extent.y / 2};
     float thickness = layer->uniforms.thickness;
@@ -331,7 +339,7 @@ static grid_uniforms uniforms_of(const render_layer *drawn, bool is_tone_mapped)
 }
 
 void mote_aim_grid_layers(grid_layers *layers, const mote_sim *sim, const frame_camera *lens,
-                          const mote_light *light, mote_texture *textures) {
+                          const lighting *lights, mote_texture *textures) {
     static const mote_vec4 clear = {0};
     int used = 0;
     layers->card_count = layers->plane_count = 0;
@@ -343,7 +351,7 @@ void mote_aim_grid_layers(grid_layers *layers, const mote_sim *sim, const frame_
                                 .texels = layers->texels + used};
         layer->uniforms = uniforms_of(layer->source, layers->is_tone_mapped);
         layer->first_texel = used;
-        layer->is_seen = is_volume ? aim_volume(layers, layer, sim, lens, light, &texture)
+        layer->is_seen = is_volume ? aim_volume(layers, layer, sim, lens, lights, &texture)
                                    : aim_image(layers, layer, sim, lens, &texture);
         textures[layer->texture] = layer->is_seen ? texture : (mote_texture){1, 1, 1, &clear};
         used += texture.width * texture.height * texture.frames;

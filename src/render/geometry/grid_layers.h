@@ -4,7 +4,7 @@
 // what rays gather on their way through it. So both sort among sprites, and fade into solids.
 #pragma once
 
-#include "render/settings.h"
+#include "render/lighting/lighting.h"
 
 #define VOLUME_SLABS 16
 #define TEXELS_PER_ROW 4096 // of the GPU texture that holds all layers' texels, one after another
@@ -40,6 +40,10 @@ typedef struct grid_uniforms {
     float perspective;                 // 1 or 0
     float nearest, thickness;          // of the slabs
     int32_t steps;                     // through each
+
+    mote_vec3 corner, cell_x, cell_y, cell_z; // the first cell, from the stage's centre; and steps
+    float cell_volume;
+    int32_t has_haze, has_other_lights;
 } grid_uniforms;
 
 // Texels, from the first up to the end along each axis.
@@ -96,6 +100,13 @@ static inline float sorting_depth(const grid_layers *layers, const mote_card *ca
     return depth;
 }
 
+static inline int grid_layer_number(const grid_layers *layers, const render_layer *drawn) {
+    int number = 0;
+    while (layers->all.items[number].source != drawn)
+        number++;
+    return number;
+}
+
 bool mote_is_opaque_image(const mote_effect *effect, const render_layer *layer);
 
 // An image's middle, and the vectors from there to its right and top edges.
@@ -109,10 +120,15 @@ void mote_release_grid_layers(grid_layers *layers);
 
 // Makes the cards for a view, and sizes their textures. It reads no column.
 MOTE_PRIVATE_API void mote_aim_grid_layers(grid_layers *layers, const mote_sim *sim,
-                                           const frame_camera *lens, const mote_light *light,
+                                           const frame_camera *lens, const lighting *lights,
                                            mote_texture *textures);
 
 // grid_paint.c
 
 // Then fills the textures.
-void mote_paint_grid_layers(grid_layers *layers, const mote_sim *sim, const mote_texture *textures);
+void mote_paint_grid_layers(grid_layers *layers, const mote_sim *sim, const haze_map *haze,
+                            const mote_texture *textures);
+
+// Runs one of the haze's tasks over a volume's cells.
+void mote_splat_grid(const grid_layers *layers, const render_layer *drawn, const mote_sim *sim,
+                     const haze_map *haze, const haze_task *work);

@@ -4,9 +4,12 @@
 #include "base/threads/parallel.h"
 #include "sim/sim.h"
 
-#include "collide/dialect.h"
+#include "render/lighting/dialect.h"
+
+#include "render/parts/haze_lookup.glsl"
 
 #define ROWS_PER_CHUNK 4
+#define PARTS_PER_CHUNK 64
 #define BRICK 4 // cells along each side
 
 typedef struct paint_job {
@@ -16,9 +19,11 @@ typedef struct paint_job {
     mote_vec4 *voxels, *texels;
     int width, height;
     const texel_box *filled;
+    const haze_map *haze;
+    haze_task work;
 } paint_job;
 
-typedef const paint_job *Job;
+typedef const paint_job *Job, *Splats;
 typedef mote_vec4 vec4;
 
 #define of(job, name) ((job)->uniforms.name)
@@ -27,7 +32,8 @@ typedef mote_vec4 vec4;
 #define addScaled4 mote_vec4_add_scaled
 #define multiplied4 mote_vec4_mul
 #define length4 mote_vec4_length
-#define expOf mote_exp
+#define task(job, name) ((job)->work.name)
+#define addDeposit(job, cell, units) ((job)->haze->deposits[cell] += (uint32_t)(units))
 
 SHARED vec4 mix4(vec4 a, vec4 b, float share) {
     return addScaled4(a, mote_vec4_sub(b, a), share);
@@ -47,6 +53,7 @@ SHARED vec4 voxelAt(Job job, int row) {
 }
 
 #include "render/geometry/grid_shading.glsl"
+#include "render/lighting/haze_splats.glsl"
 
 // Each task copies the job, so that its stores cannot alias it.
 
@@ -64,7 +71,7 @@ static void light_voxels(void *argument, int z, int worker) {
     vec4 *voxel = job.voxels + (size_t)z * job.uniforms.strides.z;
     for (int y = 0; y < job.uniforms.cells.y; y++)
         for (int x = 0; x < job.uniforms.cells.x; x++)
-            *voxel++ = litVoxel(&job, x, y, z);
+            *voxel++ = litVoxel(&job, job.haze->table, x, y, z);
 }
 
 static void march_rays(void *argument, int chunk, int worker) {
@@ -153,7 +160,35 @@ static void bound_slabs(Job job, grid_layer *layer) {
     }
 }
 
-void mote_paint_grid_layers(grid_layers *layers, const mote_sim *sim,
+static paint_job job_of(const grid_layer *layer, const mote_sim *sim, const haze_map *haze) {
+    paint_job job = {layer->uniforms, .palette = layer->source->grid->palette,
+                     .voxels = layer->voxels, .filled = layer->filled, .haze = haze};
+    for (int k = 0; k < GRID_COLUMNS; k++)
+        if (layer->columns[k] != NO_COLUMN)
+            job.columns[k] = sim->systems[layer->source->system].columns[layer->columns[k]];
+    return job;
+}
+
+static void measure_cells(void *argument, int chunk, int worker) {
+    (void)worker;
+    const paint_job job = *(Job)argument;
+    for (int part = chunk * PARTS_PER_CHUNK; part < (chunk + 1) * PARTS_PER_CHUNK; part++)
+        measureSplats(&job, job.haze->table, part, job.uniforms.strides.z * job.uniforms.cells.z);
+}
+
+void mote_splat_grid(const grid_layers *layers, const render_layer *drawn, const mote_sim *sim,
+                     const haze_map *haze, const haze_task *work) {
+    paint_job job = job_of(&layers->all.items[grid_layer_number(layers, drawn)], sim, haze);
+    job.work = *work;
+    if (work->which == HAZE_MEASURE)
+        mote_parallel_for(layers->context, MOMENT_PARTS / PARTS_PER_CHUNK, measure_cells, &job);
+
+    int count = work->which == HAZE_DEPOSIT ? job.uniforms.strides.z * job.uniforms.cells.z : 0;
+    for (int row = 0; row < count; row++)
+        depositSplat(&job, haze->table, row);
+}
+
+void mote_paint_grid_layers(grid_layers *layers, const mote_sim *sim, const haze_map *haze,
                             const mote_texture *textures) {
     for (int i = 0; i < layers->all.count; i++) {
         grid_layer *layer = &layers->all.items[i];
@@ -161,17 +196,10 @@ void mote_paint_grid_layers(grid_layers *layers, const mote_sim *sim,
         if (!layer->is_seen)
             continue;
 
-        paint_job job = {layer->uniforms,
-                         .palette = style->palette,
-                         .voxels = layer->voxels,
-                         .filled = layer->filled,
-                         .texels = layers->texels + layer->first_texel,
-                         .width = textures[layer->texture].width,
-                         .height = textures[layer->texture].height};
-        for (int k = 0; k < GRID_COLUMNS; k++)
-            if (layer->columns[k] != NO_COLUMN)
-                job.columns[k] = sim->systems[layer->source->system].columns[layer->columns[k]];
-
+        paint_job job = job_of(layer, sim, haze);
+        job.texels = layers->texels + layer->first_texel;
+        job.width = textures[layer->texture].width;
+        job.height = textures[layer->texture].height;
         if (style->is_volume) {
             mote_parallel_for(layers->context, job.uniforms.cells.z, light_voxels, &job);
             bound_slabs(&job, layer);

@@ -1,12 +1,14 @@
 // The texels of a grid's image and volume, written once for C and the GPU: see collide/dialect.h.
 //
 // Whoever includes this defines Job, of(job, uniform) for the uniforms of grid_layers.h, and
-// columnAt, paletteAt and voxelAt. Positions are in cells, whose centres are at whole numbers.
+// columnAt, paletteAt and voxelAt, and includes parts/haze_lookup.glsl.
+// Positions are in cells, whose centres are at whole numbers.
 
 #define MOST_VALUE 1e12f
 
 // Steps toward the light start at a cell, and grow.
 #define SHADOW_STEPS 32
+#define STEPS_TO_HAZE 7 // after which the haze's coarser grid takes over
 #define SHADOW_GROWTH 1.15f
 
 // Where a coordinate lies among some cells: in a row of the columns, and `share` of the way to the
@@ -110,13 +112,19 @@ SHARED float densityAt(Job job, vec3 at) {
                  0.0f, MOST_VALUE);
 }
 
-// The optical depth from a cell's centre to the light.
-SHARED float shadowAt(Job job, vec3 centre) {
+// From the stage's centre, in metres.
+SHARED vec3 cellPosition(Job job, vec3 at) {
+    return addScaled(addScaled(addScaled(of(job, corner), of(job, cell_x), at.x), of(job, cell_y), at.y), of(job, cell_z), at.z);
+}
+
+// The optical depth from a cell's centre to the key light.
+SHARED float shadowAt(Job job, Haze haze, vec3 centre) {
+    int steps_here = of(job, has_haze) != 0 ? STEPS_TO_HAZE : SHADOW_STEPS;
     float per_step = of(job, extinction_scale) * of(job, shadow) * of(job, light_step);
     float depth = 0.0f;
     float start = 0.0f;
     float stride = 1.0f;
-    for (int i = 0; i < SHADOW_STEPS && depth < 16.0f; i++) {
+    for (int i = 0; i < steps_here && depth < 16.0f; i++) {
         vec3 at = addScaled(centre, of(job, to_light), start + 0.5f * stride);
         float fade = fadeAt(job, at);
         if (fade == 0.0f)
@@ -126,6 +134,8 @@ SHARED float shadowAt(Job job, vec3 centre) {
         start += stride;
         stride *= SHADOW_GROWTH;
     }
+    if (of(job, has_haze) != 0)
+        depth += of(job, shadow) * keyDepthAt(haze, cellPosition(job, addScaled(centre, of(job, to_light), start)));
     return lesser(depth, 16.0f);
 }
 
@@ -133,18 +143,45 @@ SHARED float albedoAt(Job job, int channel, int row) {
     return of(job, shows_colors) != 0 ? clamp(columnAt(job, ALBEDO + channel, row), 0.0f, MOST_VALUE) : 1.0f;
 }
 
+SHARED float extinctionAt(Job job, int row) {
+    return of(job, components) > 0 ? clamp(columnAt(job, DENSITY, row), 0.0f, MOST_VALUE) * of(job, extinction_scale) : 0.0f;
+}
+
+// A cell as the haze takes it. Of its glow, only what gets through a few cells like it counts.
+SHARED Splat splatAt(Job job, int row) {
+    float extinction = extinctionAt(job, row);
+    vec4 color = vec4(0.0f, 0.0f, 0.0f, 0.0f);
+    if (task(job, group) > 0)
+        color = paletteColor(job, columnAt(job, EMISSION, row));
+
+    Splat splat;
+    splat.position = vec3(0.0f, 0.0f, 0.0f);
+    splat.radius = 0.5f * of(job, light_step);
+    splat.area = 0.0f;
+    splat.light = splat.position;
+    if (!(task(job, group) > 0 ? color.x + color.y + color.z > 0.0f : extinction * splat.radius > 1e-5f))
+        return splat;
+
+    vec3 centre = vec3(toFloat(row % of(job, strides).y), toFloat(row % of(job, strides).z / of(job, strides).y),
+                       toFloat(row / of(job, strides).z));
+    float size = fadeAt(job, centre) * of(job, cell_volume);
+    splat.position = cellPosition(job, centre);
+    splat.area = extinction * size;
+    splat.light = scaled(vec3(color.x, color.y, color.z), color.w * of(job, glow) * size / (1.0f + 8.0f * splat.radius * extinction));
+    return splat;
+}
+
 // The light that a cell gives for each metre, and its extinction. It is lit as a volume's sprite is.
-SHARED vec4 litVoxel(Job job, int x, int y, int z) {
+SHARED vec4 litVoxel(Job job, Haze haze, int x, int y, int z) {
     int row = x + y * of(job, strides).y + z * of(job, strides).z;
     vec3 centre = vec3(toFloat(x), toFloat(y), toFloat(z));
     vec4 voxel = vec4(0.0f, 0.0f, 0.0f, 0.0f);
-    float density = of(job, components) > 0 ? clamp(columnAt(job, DENSITY, row), 0.0f, MOST_VALUE) : 0.0f;
-    float extinction = density * of(job, extinction_scale);
+    float extinction = extinctionAt(job, row);
 
     if (extinction * of(job, light_step) > 1e-5f) {
-        float diffuse = expOf(-0.25f * shadowAt(job, centre));
-        float direct = diffuse * diffuse * diffuse * diffuse;
-        vec3 light = addScaled(scaled(of(job, ambient), 0.5f + diffuse), of(job, light_color), 0.7f * direct);
+        vec3 light = scatteredLight(of(job, light_color), of(job, ambient), shadowAt(job, haze, centre));
+        if (of(job, has_other_lights) != 0)
+            light = add(light, otherLightAt(haze, cellPosition(job, centre)));
         vec4 albedo = vec4(albedoAt(job, 0, row), albedoAt(job, 1, row), albedoAt(job, 2, row), 1.0f);
         voxel = scaled4(multiplied4(multiplied4(albedo, of(job, tint)), vec4(light.x, light.y, light.z, 1.0f)), extinction);
     }

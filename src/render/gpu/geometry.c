@@ -2,7 +2,6 @@
 #include "render/gpu/geometry.h"
 
 #include "data/grid.h"
-#include "render/geometry/volume.h"
 #include "render/point_set.h"
 
 // The inputs of one frame.
@@ -125,13 +124,11 @@ static batch_uniforms batch_uniforms_of(const job *work, int number) {
         .strands = batch->strands,
         .head_ids = batch->head_ids,
         .head_rows = batch->head_rows,
-        .grid = device->grid,
-        .spare_grid = device->spare_grid,
-        .grid_fit = device->grid_fit,
-        .light_color = frame->light.color,
-        .ambient = frame->light.ambient,
-        .shaded_area = batch->source->area};
-    volume_axes(&frame->light, uniforms.grid_axes);
+        .haze_table = device->haze_table,
+        .stage_centre = work->drawing->lights.centre,
+        .light_color = work->drawing->lights.key.color,
+        .ambient = work->drawing->lights.key.ambient,
+        .has_other_lights = has_other_lights(&work->drawing->lights)};
     if (batch->head_ids != GPU_NO_ARRAY) {
         uniforms.head_count = rows_of(work, style->head) + GPU_EXTENT_COUNT;
         const particle_system *systems = work->sim->effect->systems;
@@ -207,39 +204,6 @@ static void order_ribbons(const job *work, device_batch *batch) {
     gather(work, heads, batch->head_rows, device->sort.order, GPU_NO_ARRAY, GPU_NO_ARRAY);
 }
 
-// Runs a task for each volume, or for the first alone. A `threads` of 0 means one thread for each
-// of the volume's particles.
-static void run_shadow_task(const job *work, uint32_t task, bool is_for_each, size_t threads) {
-    const device_geometry *device = work->device;
-    for (int i = 0; i < device->batches.count; i++) {
-        geometry_arguments *arguments = &device->batches.items[i].arguments;
-        if (arguments->batch.kind != STYLE_VOLUME)
-            continue;
-
-        arguments->batch.task = task;
-        if (threads > 0)
-            mote_gpu_dispatch(device->shadows, arguments, threads);
-        else
-            mote_gpu_dispatch_over(device->shadows, arguments, arguments->points.rows);
-        if (!is_for_each)
-            return;
-    }
-}
-
-static void cast_shadows(const job *work) {
-    const device_geometry *device = work->device;
-    const size_t cells = GRID_SIDE * GRID_SIDE * GRID_SIDE;
-    mote_gpu_fill(&device->heap, device->grid_fit, 0, GRID_FIT_WORDS);
-    mote_gpu_fill(&device->heap, device->grid, 0, cells);
-
-    run_shadow_task(work, TASK_MOMENTS, true, MOMENT_GROUPS * GPU_GROUP_SIZE);
-    run_shadow_task(work, TASK_FIT, false, 1);
-    run_shadow_task(work, TASK_DEPOSIT, true, 0);
-    for (uint32_t axis = 0; axis < 3; axis++)
-        run_shadow_task(work, TASK_BLUR + axis, false, cells);
-    run_shadow_task(work, TASK_SHADE, false, GRID_SIDE * GRID_SIDE);
-}
-
 static void dispatch_batches(const job *work, device_task task) {
     const device_geometry *device = work->device;
     for (int i = 0; i < device->batches.count; i++) {
@@ -257,11 +221,12 @@ static void dispatch_batches(const job *work, device_task task) {
     }
 }
 
-static void paint_grid(const job *work, int number) {
+static grid_arguments grid_arguments_of(const job *work, int number) {
     const device_geometry *device = work->device;
     const grid_layer *layer = &work->drawing->draw_list->grids.all.items[number];
     const mote_texture *texture = &work->drawing->frame.textures[layer->texture];
-    grid_arguments arguments = {TASK_VOXELS,
+    grid_arguments arguments = {{device->haze_table, device->deposits, {0}},
+                                TASK_VOXELS,
                                 .palette = device->palettes + number * 4 * PALETTE_SIZE,
                                 .voxels = device->voxels,
                                 .texels = device->texels + 4 * layer->first_texel,
@@ -270,7 +235,62 @@ static void paint_grid(const job *work, int number) {
     const gpu_array *columns = system_at(work, layer->source->system)->columns;
     for (int k = 0; k < GRID_COLUMNS; k++)
         arguments.columns[k] = in_joined_heap(work, columns[MAX(layer->columns[k], 0)]);
+    return arguments;
+}
 
+static void run_haze_task(void *own, const haze_task *which, const haze_source *from) {
+    const job *work = own;
+    const device_geometry *device = work->device;
+    const grid_layers *grids = &work->drawing->draw_list->grids;
+    haze_uniforms haze = {device->haze_table, device->deposits, *which};
+    bool measures = which->which == HAZE_MEASURE;
+
+    if (!from) {
+        haze_arguments arguments = {work->drawing->lights.uniforms, haze};
+        arguments.lights.shadow_side = HAZE_SHADOW_SIDE;
+        mote_gpu_dispatch(device->haze, &arguments,
+                          which->which < HAZE_BLUR ? GPU_GROUP_SIZE : MOST_HAZE_CELLS);
+    } else if (from->layer->grid) {
+        int number = grid_layer_number(grids, from->layer);
+        grid_arguments arguments = grid_arguments_of(work, number);
+        arguments.haze = haze;
+        mote_gpu_dispatch(device->grids, &arguments,
+                          measures ? MOMENT_PARTS : cell_count(grids->all.items[number].grid));
+    } else {
+        haze_point_arguments arguments = {work->eye, point_uniforms_of(work, from->layer), haze};
+        if (measures)
+            mote_gpu_dispatch(device->haze_points, &arguments, MOMENT_PARTS);
+        else
+            mote_gpu_dispatch_over(device->haze_points, &arguments, arguments.points.rows);
+    }
+}
+
+static void fill_haze(mote_gl_renderer *renderer, job *work) {
+    const lighting *lights = &work->drawing->lights;
+    const device_geometry *device = work->device;
+    if (renderer->smoke_shadows) {
+        mote_gl_update_solids(renderer, true);
+        mote_gl_draw_shadows(renderer, 0, renderer->smoke_shadows, renderer->smoke_shadow_depths);
+        mote_gpu_copy_from_texture(renderer->gl,
+                                   mote_gpu_range(&device->heap, device->haze_table + HAZE_SHADOWS,
+                                                  HAZE_MOMENTS - HAZE_SHADOWS),
+                                   renderer->smoke_shadows);
+    }
+
+    if (lights->haze.has_matter)
+        mote_gpu_fill(&device->heap, device->deposits, 0, MOST_HAZE_CELLS);
+    mote_run_haze_tasks(&lights->haze, lights->centre, run_haze_task, work);
+    if (renderer->haze)
+        mote_gpu_copy_to_texture(renderer->gl, renderer->haze, 0,
+                                 mote_gpu_range(&device->heap, device->haze_table,
+                                                (size_t)haze_rows(&lights->haze) * HAZE_WIDTH));
+}
+
+static void paint_grid(const job *work, int number) {
+    const device_geometry *device = work->device;
+    const grid_layer *layer = &work->drawing->draw_list->grids.all.items[number];
+    const mote_texture *texture = &work->drawing->frame.textures[layer->texture];
+    grid_arguments arguments = grid_arguments_of(work, number);
     bool is_volume = layer->source->grid->is_volume;
     if (is_volume)
         mote_gpu_dispatch(device->grids, &arguments, cell_count(layer->grid));
@@ -325,8 +345,6 @@ static void make_cards(const job *work) {
             order_ribbons(work, batch);
     }
 
-    if (device->shadows && work->drawing->lens.paint == 0)
-        cast_shadows(work);
     if (device->destinations != GPU_NO_ARRAY) {
         permute_arguments invert = {TASK_INVERT,         device->slots,      device->destinations,
                                     device->first_order, device->sort.order, GPU_NO_ARRAY};
@@ -367,6 +385,12 @@ bool mote_make_device_geometry(mote_gl_renderer *renderer, const mote_sim *sim, 
         return true;
     }
 
+    for (int i = 0; i < drawing->frame.solid_count; i++)
+        if (solid_meshes(drawing->opaque, i))
+            make_instances(&work, i, solid_meshes(drawing->opaque, i));
+    if (drawing->lights.haze.table)
+        fill_haze(renderer, &work);
+
     const grid_layers *grids = &drawing->draw_list->grids;
     for (int i = 0; i < grids->all.count; i++)
         if (grids->all.items[i].is_seen)
@@ -378,9 +402,6 @@ bool mote_make_device_geometry(mote_gl_renderer *renderer, const mote_sim *sim, 
 
     if (drawing->draw_list->capacity > 0)
         make_cards(&work);
-    for (int i = 0; i < drawing->frame.solid_count; i++)
-        if (solid_meshes(drawing->opaque, i))
-            make_instances(&work, i, solid_meshes(drawing->opaque, i));
     return true;
 }
 

@@ -4,15 +4,10 @@
 #include "backend/gpu/executor.h"
 #include "render/gpu/renderer.h"
 
-#define GRID_SIDE 64
-#define MOMENT_GROUPS 64
-#define GRID_FIT_WORDS (8 * (1 + MOMENT_GROUPS))
-
 // Shaders know these by name.
 // clang-format off
 #define DEVICE_TASKS(X) \
-    X(TASK_APPEND) X(TASK_GATHER) X(TASK_INVERT) X(TASK_KEYS) X(TASK_CARDS) X(TASK_MOMENTS) \
-    X(TASK_FIT) X(TASK_DEPOSIT) X(TASK_BLUR) X(TASK_BLUR_Y) X(TASK_BLUR_Z) X(TASK_SHADE) \
+    X(TASK_APPEND) X(TASK_GATHER) X(TASK_INVERT) X(TASK_KEYS) X(TASK_CARDS) \
     X(TASK_RIBBON_KEYS) X(TASK_PLACE) X(TASK_IMAGE) X(TASK_VOXELS) X(TASK_MARCH) \
     X(TASK_RIBBON_LENGTHS)
 // clang-format on
@@ -61,9 +56,9 @@ typedef struct batch_uniforms {
     uint32_t leader_count;
     gpu_array strands, distances, head_ids, head_rows, head_count, head_jumps, head_positions[3];
 
-    gpu_array grid, spare_grid, grid_fit;
-    mote_vec3 grid_axes[3], light_color, ambient;
-    float shaded_area;
+    gpu_array haze_table;
+    mote_vec3 stage_centre, light_color, ambient;
+    int32_t has_other_lights;
 } batch_uniforms;
 
 typedef struct geometry_arguments {
@@ -77,7 +72,25 @@ typedef struct permute_arguments {
     gpu_array extent, to, from, indices, bias;
 } permute_arguments;
 
+// The uniforms of haze_task.glsl.
+typedef struct haze_uniforms {
+    gpu_array table, deposits;
+    haze_task work;
+} haze_uniforms;
+
+typedef struct haze_arguments {
+    light_uniforms lights;
+    haze_uniforms haze;
+} haze_arguments;
+
+typedef struct haze_point_arguments {
+    view_uniforms eye;
+    point_uniforms points;
+    haze_uniforms haze;
+} haze_point_arguments;
+
 typedef struct grid_arguments {
+    haze_uniforms haze;
     uint32_t task;
     gpu_array columns[GRID_COLUMNS], palette, voxels, texels;
     int32_t texture_size[2];
@@ -97,13 +110,13 @@ typedef struct device_geometry {
 
     // Borrows the banks of `heap` and then those of the sim, so that one program reaches both.
     gpu_heap joined_heap;
-    gpu_program *permute, *billboards, *ribbons, *shadows, *meshes, *grids;
+    gpu_program *permute, *billboards, *ribbons, *meshes, *grids, *haze, *haze_points;
 
     LIST(device_batch) batches;
     gpu_array cards, slots, first_slots; // `slots` is an extent
     gpu_array tints, tint_slots;         // the same for cards that multiply, which need no order
     gpu_array destinations, depth_keys, tie_keys;
-    gpu_array grid, spare_grid, grid_fit;
+    gpu_array haze_table, deposits;
 
     // Of grids' layers. They take turns with the voxels, and their cards are made on the CPU.
     gpu_array palettes, voxels, texels, grid_cards, image_planes;

@@ -19,14 +19,14 @@ static const shared_integer uints[] = {NAMED(CARD_WORDS),
                                        NAMED(LEADER_PARENT),
                                        NAMED(LEADER_EMITTER),
                                        NAMED(LANE_SHIFT),
-                                       NAMED(MOMENT_GROUPS),
                                        DEVICE_TASKS(AS_NAMED){0}};
-static const shared_integer ints[] = {
-    NAMED(PALETTE_SIZE),  NAMED(VOLUME_SLABS),    NAMED(DENSITY),
-    NAMED(EMISSION),      NAMED(ALBEDO),          NAMED(GRID_SIDE),
-    NAMED(BOKEH_FRAMES),  NAMED(REPEATING_U),     NAMED(STYLE_STREAKS),
-    NAMED(STYLE_VOLUME),  NAMED(FACING_CAMERA),   NAMED(FACING_RANDOM),
-    NAMED(FACING_VECTOR), NAMED(FACING_ROTATION), {0}};
+static const shared_integer ints[] = {NAMED(PALETTE_SIZE),    NAMED(VOLUME_SLABS),
+                                      NAMED(DENSITY),         NAMED(EMISSION),
+                                      NAMED(ALBEDO),          NAMED(BOKEH_FRAMES),
+                                      NAMED(REPEATING_U),     NAMED(STYLE_STREAKS),
+                                      NAMED(STYLE_VOLUME),    NAMED(FACING_CAMERA),
+                                      NAMED(FACING_RANDOM),   NAMED(FACING_VECTOR),
+                                      NAMED(FACING_ROTATION), {0}};
 
 // Returns how many words the batch has to sort, or -1 if memory runs out.
 static int add_batch(device_geometry *device, const mote_drawing *drawing,
@@ -49,12 +49,6 @@ static int add_batch(device_geometry *device, const mote_drawing *drawing,
         heads = drawing->capacities[style->head];
         added.head_ids = mote_gpu_array(&device->heap, heads, NULL);
         added.head_rows = mote_gpu_array(&device->heap, heads, NULL);
-    }
-    if (style->kind == STYLE_VOLUME && device->grid == GPU_NO_ARRAY) {
-        device->grid =
-            mote_gpu_atomic_array(&device->heap, GRID_SIDE * GRID_SIDE * GRID_SIDE, NULL);
-        device->spare_grid = mote_gpu_array(&device->heap, GRID_SIDE * GRID_SIDE * GRID_SIDE, NULL);
-        device->grid_fit = mote_gpu_array(&device->heap, GRID_FIT_WORDS, NULL);
     }
     return PUSH(&device->memory, device->batches, added) ? MAX(points, heads) : -1;
 }
@@ -118,6 +112,14 @@ static bool add_grids(device_geometry *device, const grid_layers *grids) {
     return palettes != NULL;
 }
 
+static void add_haze(device_geometry *device, const haze_map *haze) {
+    if (!haze->table)
+        return;
+
+    device->haze_table = mote_gpu_array(&device->heap, HAZE_WORDS, NULL);
+    device->deposits = mote_gpu_atomic_array(&device->heap, MOST_HAZE_CELLS, NULL);
+}
+
 static bool add_instances(device_geometry *device, const mote_drawing *drawing) {
     int count = drawing->frame.solid_count;
     device->instances = NEW_ARRAY(&device->memory, gpu_array, count + 1);
@@ -155,8 +157,14 @@ static bool add_programs(device_geometry *device, const mote_drawing *drawing) {
             add_program(device, &device->ribbons, "ribbons.comp", size);
         else
             add_program(device, &device->billboards, "billboards.comp", size);
-        if (kind == STYLE_VOLUME)
-            add_program(device, &device->shadows, "shadows.comp", size);
+    }
+
+    const haze_map *haze = &drawing->lights.haze;
+    for (int i = 0; i < haze->sources.count; i++) {
+        add_program(device, &device->haze, "haze.comp", sizeof(haze_arguments));
+        if (!haze->sources.items[i].layer->grid)
+            add_program(device, &device->haze_points, "haze_points.comp",
+                        sizeof(haze_point_arguments));
     }
 
     for (int i = 0; i < drawing->frame.solid_count; i++)
@@ -177,15 +185,15 @@ void mote_prepare_device_geometry(mote_gl_renderer *renderer, const mote_sim *si
     arena memory = {.context = renderer->gl->context, .error = &failure};
     device_geometry *device = renderer->device = NEW(&memory, device_geometry);
     if (device) {
-        *device = (device_geometry){.memory = memory,
-                                    .resizes = renderer->drawing->resizes,
-                                    .destinations = GPU_NO_ARRAY,
-                                    .grid = GPU_NO_ARRAY};
+        *device = (device_geometry){
+            .memory = memory, .resizes = renderer->drawing->resizes, .destinations = GPU_NO_ARRAY};
         device->heap = device->joined_heap =
             (gpu_heap){.gl = renderer->gl, .memory = &device->memory};
     }
 
     const mote_drawing *drawing = renderer->drawing;
+    if (device)
+        add_haze(device, &drawing->lights.haze);
     if (device && add_draw_list(device, drawing) && add_grids(device, &drawing->draw_list->grids) &&
         add_instances(device, drawing) && add_programs(device, drawing) &&
         mote_gpu_commit(&device->heap) && mote_join_heaps(renderer, mote_gpu_sim_of(sim, NULL)))

@@ -174,7 +174,7 @@ static bool make_on_device(mote_gl_renderer *renderer, const mote_sim *sim, mote
         if (!solid_meshes(drawing->opaque, i))
             mote_update_solid(drawing->opaque, i, sim, &drawing->lens.eye,
                               drawing->frame.camera.target);
-    mote_aim_grid_layers(&drawing->draw_list->grids, sim, &drawing->lens, &drawing->frame.light,
+    mote_aim_grid_layers(&drawing->draw_list->grids, sim, &drawing->lens, &drawing->lights,
                          drawing->draw_list->textures.items);
     float_mode_leave(saved_mode);
     return is_shaped ? mote_make_device_geometry(renderer, sim, error) : FAIL_MEMORY(error);

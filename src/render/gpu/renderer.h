@@ -83,8 +83,9 @@ struct mote_gl_renderer {
     gpu_shader *map_shader, *rescale_shader;
     gpu_texture *sheets[GPU_MAX_TEXTURES]; // the cards' textures, but for grids'
     gpu_texture *grid_texels;
-    gpu_texture *environment;
-    mote_vec4 *materials; // on their way to IMAGE_MATERIALS
+    gpu_texture *environment, *haze;
+    gpu_texture *smoke_shadows, *smoke_shadow_depths; // coarse maps, for a haze on the device
+    mote_vec4 *materials;                             // on their way to IMAGE_MATERIALS
     struct gl_solid *solids;
     struct gl_liquid *liquid;
     struct gl_map *maps;

@@ -20,6 +20,15 @@ void mote_prepare_surfaces(mote_gl_renderer *renderer) {
                                (gpu_texels){environment, ENVIRONMENT_SIDE, 2 * ENVIRONMENT_SIDE,
                                             .stride = ENVIRONMENT_SIDE});
 
+    if (drawing->lights.haze.table && has_surfaces(drawing))
+        renderer->haze =
+            mote_gpu_target(pool, HAZE_WIDTH, haze_rows(&drawing->lights.haze), GPU_R32F);
+    if (solids_shade_smoke(&drawing->lights)) {
+        const int height = MAX_SHADOWS * HAZE_SHADOW_SIDE;
+        renderer->smoke_shadows = mote_gpu_target(pool, HAZE_SHADOW_SIDE, height, GPU_R32F);
+        renderer->smoke_shadow_depths = mote_gpu_target(pool, HAZE_SHADOW_SIDE, height, GPU_DEPTH);
+    }
+
     for (surface_pass which = 0; which < SURFACE_PASSES; which++) {
         image_pass_desc desc;
         if (mote_describe_surface_pass(drawing, which, &desc))
@@ -47,7 +56,8 @@ void mote_make_surface_images(gl_framebuffer *framebuffer, const mote_gl_rendere
 }
 
 const gpu_texture *mote_gl_surface_image(const mote_gl_renderer *renderer, surface_image image) {
-    return or_blank(renderer, image == IMAGE_ENVIRONMENT ? renderer->environment
+    return or_blank(renderer, image == IMAGE_HAZE          ? renderer->haze
+                              : image == IMAGE_ENVIRONMENT ? renderer->environment
                               : image == IMAGE_HOST_DEPTHS
                                   ? renderer->host_depths
                                   : renderer->framebuffer->surfaces[image]);
@@ -103,6 +113,13 @@ void mote_gl_draw_surfaces(mote_gl_renderer *renderer, const gpu_texture *target
         mote_gl_update_solids(renderer, is_on_device);
         upload_materials(renderer);
     }
+
+    const haze_map *haze = &drawing->lights.haze;
+    if (renderer->haze && !is_on_device)
+        mote_gpu_upload_texels(renderer->gl, renderer->haze,
+                               (gpu_texels){haze->table, HAZE_WIDTH,
+                                            DIVIDE_UP(haze_words_in_use(haze), HAZE_WIDTH),
+                                            .stride = HAZE_WIDTH});
 
     // Only the device may know whether anything moves.
     bool may_blur = drawing->lens.shutter > 0 || drawing->lens.eye.lens_radius > 0;

@@ -6,7 +6,10 @@
 #include "collide/dialect.h"
 
 typedef const light_uniforms *Lights;
+typedef float *Haze;
 
+#define hazeAt(haze, word) ((haze)[word])
+#define storeHaze(haze, word, value) ((haze)[word] = (value))
 #define lit(lights, name) ((lights)->name)
 #define multiplied mote_vec3_mul
 #define mix3 mote_vec3_lerp

@@ -27,13 +27,18 @@ bool mote_lighting_init(lighting *lights, arena *memory, const render_settings *
         if (style->lights[i].casts_shadows)
             lights->shadow_count = i + 1;
 
+    const haze_map *haze = &lights->haze;
+    if (!mote_haze_init(&lights->haze, memory, settings, has_solids || style->ground.is_shown))
+        return false;
+
     bool has_environment = style->environment.size[0] > 0;
     string_builder text = {.memory = memory};
     mote_string_print(&text,
                       "#define LIGHT_COUNT %d\n#define HAS_SOLIDS %d\n#define HAS_GROUND %d\n"
-                      "#define HAS_ENVIRONMENT %d\n#define ENVIRONMENT_SIDE %d\n",
+                      "#define HAS_ENVIRONMENT %d\n#define ENVIRONMENT_SIDE %d\n"
+                      "#define HAZE_SHADING %d\n#define LAMP_COUNT %d\n",
                       style->light_count, has_solids, style->ground.is_shown, has_environment,
-                      ENVIRONMENT_SIDE);
+                      ENVIRONMENT_SIDE, haze->has_matter ? haze->shading : 0, haze->lamp_count);
     lights->definitions = text.bytes;
     return !text.failed && (!has_environment || mote_filter_environment(memory, &style->environment,
                                                                         &lights->environment));
@@ -190,8 +195,12 @@ mote_light mote_aim_lighting(lighting *lights, const render_settings *settings,
         place_ground(lights, settings, own);
 
     Incident first = incidentLight(to, 0, vec3(0, 0, 0));
-    return (mote_light){lengthOf(first.direction) > 0 ? first.direction : to->sky, first.color,
+    mote_light given = {lengthOf(first.direction) > 0 ? first.direction : to->sky, first.color,
                         to->sky, to->ambient};
+    lights->key = given;
+    if (hasBit(to->local_lights, 0))
+        lights->key.color = vec3(0, 0, 0);
+    return given;
 }
 
 light_uniforms mote_lights_in_view(const lighting *lights, const view *eye, mote_vec2 lens_offset,

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "render/lighting/environment.h"
-#include "render/settings.h"
+#include "render/lighting/haze.h"
 
 #define CUBE_FACES 6
 
@@ -45,12 +45,25 @@ typedef struct lighting {
     float radius;
     mote_vec3 up, ground_centre; // the latter from the stage's centre
     float ground_radius;
+    mote_light key; // the first light, or a black one if that is not directional
+    haze_map haze;
 
     bool has_solids;         // that cast shadows
     int shadow_count;        // of maps, though a light may leave its own unused
     const char *definitions; // for the image passes that include parts/lighting.glsl
     environment_map environment;
 } lighting;
+
+// Whether smoke takes any light but the key and the ambient.
+static inline bool has_other_lights(const lighting *lights) {
+    return lights->haze.lamp_count > 0 || lights->uniforms.light_count > 1 ||
+           lights->uniforms.local_lights != 0;
+}
+
+// Whether the haze needs coarse shadow maps.
+static inline bool solids_shade_smoke(const lighting *lights) {
+    return lights->haze.has_smoke && lights->shadow_count > 0;
+}
 
 // False if memory runs out.
 bool mote_lighting_init(lighting *lights, arena *memory, const render_settings *settings,

@@ -1,6 +1,7 @@
 // The GLSL side of render/lighting/dialect.h.
 #include "parts/dialect.glsl"
 
+#define Haze int
 #define multiplied(a, b) ((a) * (b))
 #define mix3 mix
 #define expOf exp

@@ -7,6 +7,10 @@
 uniform sampler2D haze_table;
 uniform sampler2D environment_map;
 
+#include "parts/haze_layout.glsl"
+#define hazeAt(haze, word) fetch(haze_table, ivec2((word) & (HAZE_WIDTH - 1), (word) >> 9)).r
+#include "parts/haze_lookup.glsl"
+
 const float NO_DEPTH = 1e15;
 
 // The camera's frame is to the right, up and away.
@@ -55,9 +59,32 @@ vec3 environment(vec3 direction, float roughness) {
 #define irradiance(normal) studioIrradiance(0, normal)
 #endif
 
+// What soft matter leaves of one of the first three lights. From outside the haze's grid, that is
+// the same as where the ray enters it.
+vec3 through_haze(int index, vec3 position, Incident light) {
+    vec3 at = inHazeGrid(0, position);
+    vec3 per_cell = 1.0 / mix(light.direction, vec3(1e-6), lessThan(abs(light.direction), vec3(1e-6)));
+    vec3 to_low = -at * per_cell, to_high = (hazeVector(0, HAZE_COUNTS) - 1.0 - at) * per_cell;
+    vec3 nearer = min(to_low, to_high), further = max(to_low, to_high);
+    float enters = max(max(nearer.x, nearer.y), max(nearer.z, 0.0));
+    float leaves = min(min(further.x, further.y), min(further.z, light.reach * hazeAt(0, HAZE_PER_METRE)));
+    if (!(enters < leaves))
+        return vec3(1.0);
+
+    float depth = planeAt(0, index, cornersAt(0, at + light.direction * enters));
+    return exp(-min(depth * hazeVector(0, HAZE_TINT), 60.0));
+}
+
+// A lamp that is large and near lights what faces away from its centre too.
+vec3 lamp_light(int lamp, Surface surface) {
+    int first = HAZE_LAMPS + lamp * LAMP_WORDS;
+    Incident light = fromBall(hazeVector(0, first) - surface.position, hazeAt(0, first + 3), hazeVector(0, first + 4));
+    return directLight(surface, light) + 0.3 * light.spread * light.spread * light.color * matteColor(surface);
+}
+
 // `visibility` has the share of the ambient light that solids leave it, and then that of each of
 // the first three lights.
-vec3 shade_surface(Surface surface, vec4 visibility) {
+vec3 light_surface(Surface surface, vec4 visibility, bool is_in_haze) {
     // What hides the sky has much the same colour, and gives some of the light back.
     float open = visibility.x;
     vec3 bounced = open / (1.0 - 0.7 * (1.0 - open) * min(matteColor(surface), 1.0));
@@ -67,7 +94,15 @@ vec3 shade_surface(Surface surface, vec4 visibility) {
     for (int i = 0; i < LIGHT_COUNT; i++) {
         Incident light = incidentLight(0, i, surface.position);
         light.color *= i < 3 ? visibility[min(i + 1, 3)] : 1.0;
+        if (is_in_haze && hasBit(HAZE_SHADING, i))
+            light.color *= through_haze(i, surface.position, light);
         sum += directLight(surface, light);
     }
+    for (int i = 0; i < LAMP_COUNT; i++)
+        sum += lamp_light(i, surface) * bounced;
     return sum;
+}
+
+vec3 shade_surface(Surface surface, vec4 visibility) {
+    return light_surface(surface, visibility, true);
 }

@@ -16,7 +16,7 @@ vec4 shade(ivec2 pixel) {
     vec4 visibility = HAS_SOLIDS != 0 ? smooth_visibility(pixel, depth, facing) : vec4(1.0);
     vec3 light = shade_surface(surface, visibility);
     if (catches_shadows != 0) {
-        float shadow = 1.0 - meanOf(light) / max(meanOf(shade_surface(surface, vec4(1.0))), 1e-12);
+        float shadow = 1.0 - meanOf(light) / max(meanOf(light_surface(surface, vec4(1.0), false)), 1e-12);
         return stored(vec3(0.0), coverage * clamp(shadow, 0.0, 1.0));
     }
 

@@ -47,12 +47,13 @@ float blocker_gap(ShadowPoint point, vec2 aside) {
 }
 
 // The blockers' mean distance gives the penumbra's width (Fernando, "Percentage-Closer Soft
-// Shadows", 2005). A wider filter needs more slack, as surfaces are not flat.
-float lit_share(int index, vec3 position, vec3 normal, float width, vec2 heading, float phase) {
+// Shadows", 2005). A wider filter needs more slack, as surfaces are not flat. Only a solid is in the
+// maps, and must be lifted clear of its own shadow.
+float lit_share(int index, bool is_solid, vec3 position, vec3 normal, float width, vec2 heading, float phase) {
     Incident light = incidentLight(0, index, position);
     vec3 side = dot(normal, light.direction) < 0.0 ? -normal : normal;
     float slack = shadowPoint(0, index, position, side).texel + 0.5 * width;
-    ShadowPoint point = shadowPoint(0, index, position + side * slack, side);
+    ShadowPoint point = shadowPoint(0, index, position + side * (is_solid ? slack : 0.0), side);
     float widest = max(WIDEST_PENUMBRA * shadow_side, 1.0);
 
     float gaps = 0.0, count = 0.0;
@@ -98,6 +99,6 @@ vec4 shade(ivec2 pixel) {
         result.x = openness(here, view_at(here, nearest.w), normal, turned(vec2(1.0, 0.0), 0.23271057 * pattern), phase);
     for (int i = 0; i < min(LIGHT_COUNT, 3); i++)
         if (hasBit(casting_lights, i))
-            result[i + 1] = lit_share(i, position, world_vector(normal), pixel_width(nearest.w), heading, phase);
+            result[i + 1] = lit_share(i, is_solid, position, world_vector(normal), pixel_width(nearest.w), heading, phase);
     return result;
 }

@@ -84,6 +84,10 @@ bool mote_mesh_pass_fit(const mesh_pass *meshes, hdr_framebuffer *framebuffer) {
     if (!images)
         return false;
 
+    const haze_map *haze = &meshes->drawing->lights.haze;
+    if (haze->table)
+        images[IMAGE_HAZE] =
+            (planar_image){HAZE_WIDTH, haze_rows(haze), {haze->table}, .stride = HAZE_WIDTH};
     images[IMAGE_ENVIRONMENT] = meshes->environment;
     for (surface_image image = 0; image < SURFACE_IMAGES; image++) {
         image_shape shape =

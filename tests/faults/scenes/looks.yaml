@@ -20,4 +20,5 @@ systems:
     emit: [cloth: {columns: 2, rows: 2}, rope: {count: 3}]
     draw: [surface, lines]
 camera: {follow: stars, aperture: 0.01, bokeh: disc, fov: {keys: [[0, 30], [1, 40]]}}
-render: {motion_blur: 0.02, trails: 1, background: {gradient: ["#000000", "#102030"]}, light: {from: [1, 1, 0]}}
+render: {motion_blur: 0.02, trails: 1, background: {gradient: ["#000000", "#102030"]}, light: {from: [1, 1, 0]},
+         lights: [point: {position: [0, 1, 0]}], ground: true}

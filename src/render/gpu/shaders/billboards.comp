@@ -1,6 +1,15 @@
 // Makes a card of each point: a sprite, a streak or a splat of a volume, as in
 // render/geometry/billboards.c.
-#include "shadow_grid.glsl"
+#include "card_batch.glsl"
+#include "parts/light_dialect.glsl"
+#include "parts/haze_layout.glsl"
+#define hazeAt(haze, word) load_float(haze_table, uint(word))
+#include "parts/haze_lookup.glsl"
+
+vec3 volume_light(vec3 position) {
+    vec3 light = scatteredLight(light_color, ambient, shadow_strength * keyDepthAt(0, position - stage_centre));
+    return has_other_lights != 0 ? light + otherLightAt(0, position - stage_centre) : light;
+}
 
 const float SPOT_SPREAD = 12.0;
 const float TEXTURE_SPREAD = 4.0;

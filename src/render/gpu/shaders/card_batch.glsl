@@ -32,10 +32,10 @@ uniform uint strand_numbers, leaders, leader_count;
 uniform uint strands, distances, head_ids, head_rows, head_count, head_jumps;
 uniform uvec3 head_positions;
 
-// Of volumes: see shadow_grid.glsl.
-uniform uint grid, spare_grid, grid_fit;
-uniform vec3 grid_x, grid_y, grid_z, light_color, ambient;
-uniform float shaded_area;
+// Of volumes.
+uniform uint haze_table;
+uniform vec3 stage_centre, light_color, ambient;
+uniform int has_other_lights;
 
 const float CARD_MIN_REACH = 2.0;
 const float SPOT_REACH = 1.7320508;

@@ -1,7 +1,7 @@
 // Runs grid_shading.glsl over a GPU sim's columns, as render/geometry/grid_paint.c does.
-#include "parts/dialect.glsl"
+#include "haze_task.glsl"
 
-uniform uint task;
+uniform uint grid_task;
 uniform uint columns[5];
 uniform uint palette, voxels, texels;
 uniform ivec2 texture_size;
@@ -17,6 +17,9 @@ uniform float extinction_scale, glow, shadow, light_step;
 uniform vec3 to_light, light_color, ambient, eye, right, up, forward;
 uniform float perspective, nearest, thickness;
 uniform int steps;
+uniform vec3 corner, cell_x, cell_y, cell_z;
+uniform float cell_volume;
+uniform int has_haze, has_other_lights;
 
 #define Job int
 #define of(job, name) name
@@ -25,7 +28,6 @@ uniform int steps;
 #define addScaled4(a, b, factor) ((a) + (b) * (factor))
 #define multiplied4(a, b) ((a) * (b))
 #define length4 length
-#define expOf exp
 
 vec4 load_vec4(uint array, int index) {
     uint at = 4u * uint(index);
@@ -43,16 +45,24 @@ void store_vec4(uint array, int index, vec4 value) {
 #define voxelAt(job, row) load_vec4(voxels, row)
 
 #include "grid_shading.glsl"
+#include "haze_splats.glsl"
 
 void main() {
     int i = int(thread_index());
+    if (which == HAZE_MEASURE)
+        measureSplats(0, 0, i, strides.z * cells.z);
+    if (which == HAZE_DEPOSIT && i < strides.z * cells.z)
+        depositSplat(0, 0, i);
+    if (which != 0)
+        return;
+
     int area = texture_size.x * texture_size.y;
     int x = i % texture_size.x, y = i % area / texture_size.x;
 
-    if (task == TASK_IMAGE && i < area)
+    if (grid_task == TASK_IMAGE && i < area)
         store_vec4(texels, i, imageTexel(0, x, y));
-    else if (task == TASK_VOXELS && i < strides.z * cells.z)
-        store_vec4(voxels, i, litVoxel(0, i % cells.x, i / cells.x % cells.y, i / strides.z));
-    else if (task == TASK_MARCH && i < area * VOLUME_SLABS)
+    else if (grid_task == TASK_VOXELS && i < strides.z * cells.z)
+        store_vec4(voxels, i, litVoxel(0, 0, i % cells.x, i / cells.x % cells.y, i / strides.z));
+    else if (grid_task == TASK_MARCH && i < area * VOLUME_SLABS)
         store_vec4(texels, i, marchSlab(0, rayOfTexel(0, x, y), i / area));
 }
