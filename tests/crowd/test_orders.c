@@ -188,10 +188,13 @@ TEST(the_newest_order_is_routed_first_and_all_arrive_with_little_memory) {
         mote_agent agent = world_add(&w, 45, 50 + 2 * (float)i, 0);
         world_order(&w, &agent, 1, order_to(55, 50 + 2 * (float)i));
     }
-    world_run(&w, 3 * STEP);
+    // The search covers the map's 10,000 cells, at most twice over.
+    for (int step = 0; step < 2 * 10000 / 2000 && w.view->vy[19] > -1; step++)
+        world_run(&w, STEP);
     require(w.view->planning);
     assert_between(w.view->vy[19], -20, -1);
-    assert_near(w.view->vy[0], 0, 0.01);
+    for (int i = 0; i < 19; i++)
+        assert_near(w.view->vy[i], 0, 0.01);
 
     world_await(&w, 20, 120);
     world_close(&w);

@@ -54,12 +54,19 @@ TEST(a_snapshot_from_before_the_first_step_continues_on_threads) {
     check_continues(NULL, (run_setup){.path = RICH_SCENE}, 0, 30);
 }
 
+static crowd_solver *crowd_in(const running *run, int system) {
+    return crowd_state_of(&run->sim->systems[system])->crowd->solver;
+}
+
 // What a game does to its sim. What happens in a frame depends on its number alone.
 static void play_frame(const running *run, int frame) {
     mote_error error;
     float t = (float)frame;
     const float centre[3] = {0.02f * t, -1, 0};
     mote_quat turn = mote_quat_make(0, 0.01f * t, 0, 1);
+
+    // So that frames end in every phase of a route's rebuild.
+    crowd_in(run, 2)->desc.route_budget = 1 + frame % 7;
     require_ok(mote_sim_advance(run->sim, 0.013 + 0.011 * (frame % 4), &error), error);
     require_ok(mote_sim_set_emitting(run->sim, frame % 16 < 13, &error), error);
     if (frame % 3 == 0)
@@ -67,10 +74,6 @@ static void play_frame(const running *run, int frame) {
                    error);
     if (frame % 2 == 0)
         require_ok(mote_sim_move(run->sim, mote_vec3_make(0.01f * t, 0, 0), turn, &error), error);
-}
-
-static const crowd_solver *crowd_in(const running *run, int system) {
-    return crowd_state_of(&run->sim->systems[system])->crowd->solver;
 }
 
 // One sim runs ahead on wrong guesses, and is rolled back at every frame.

@@ -25,20 +25,48 @@ static void serialize_setup(serializer *stream, const mote_crowd *crowd) {
     }
 }
 
+// A row of terrain is stored as runs of one cost.
+typedef struct cost_run {
+    int32_t end; // the column after its last
+    float cost;
+} cost_run;
+
+static void write_terrain_row(serializer *stream, const nav_grid *map, int row) {
+    const float *costs = map->costs + cell_index(map, 0, row);
+    cost_run runs[MOTE_MAP_MAX_SIDE];
+    int count = 0;
+    for (int end = 1; end <= map->width; end++)
+        if (end == map->width || costs[end] != costs[end - 1])
+            runs[count++] = (cost_run){end, fabsf(costs[end - 1])};
+
+    count = mote_serialize_count(stream, &count, map->width, "a row of terrain");
+    mote_serialize_words(stream, runs, 2 * (size_t)count);
+}
+
+static void read_terrain_row(serializer *stream, nav_grid *map, int row) {
+    int count = mote_serialize_count(stream, &(int){0}, map->width, "a row of terrain");
+    const uint8_t *found = mote_serialize_words(stream, NULL, 2 * (size_t)count);
+    float costs[MOTE_MAP_MAX_SIDE];
+    int column = 0;
+    for (int i = 0; found && i < count; i++) {
+        cost_run run;
+        memcpy(&run, found + i * sizeof run, sizeof run);
+        mote_serialize_require(stream, is_cost(run.cost) && run.end <= map->width, "a cell's cost");
+        while (column < MIN(run.end, map->width))
+            costs[column++] = run.cost;
+    }
+
+    mote_serialize_require(stream, column == map->width, "a row of terrain");
+    if (serializer_restores(stream))
+        mote_nav_grid_set_row(map, row, costs);
+}
+
 static void serialize_terrain(serializer *stream, nav_grid *map) {
     for (int row = 0; row < map->height; row++) {
-        float *costs = map->costs + cell_index(map, 0, row);
-        size_t width = (size_t)map->width;
-        const uint8_t *found =
-            mote_serialize_words(stream, serializer_reads(stream) ? NULL : costs, width);
-        if (!found || memcmp(found, costs, 4 * width) == 0)
-            continue;
-
-        for (size_t i = 0; i < width; i++)
-            mote_serialize_require(stream, is_cost(float_of_bits(serialized_word(found, i))),
-                                   "a cell's cost");
-        if (serializer_restores(stream))
-            mote_nav_grid_set_row(map, row, found);
+        if (serializer_reads(stream))
+            read_terrain_row(stream, map, row);
+        else
+            write_terrain_row(stream, map, row);
     }
 }
 

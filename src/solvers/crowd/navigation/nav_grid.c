@@ -203,13 +203,11 @@ void mote_nav_grid_set_cost(nav_grid *map, cell_box box, float cost) {
 }
 
 // Walls and links follow from each cost, so only the stretch that differs is updated.
-void mote_nav_grid_set_row(nav_grid *map, int row, const void *costs) {
+void mote_nav_grid_set_row(nav_grid *map, int row, const float *costs) {
     cell_box changed = {map->width, row, 0, row + 1};
     for (int column = 0; column < map->width; column++) {
-        float cost = 1;
-        if (costs)
-            memcpy(&cost, (const char *)costs + column * sizeof cost, sizeof cost);
-        if (bits_of_float(cost) == bits_of_float(map->costs[cell_index(map, column, row)]))
+        float cost = costs ? costs[column] : 1;
+        if (cost == map->costs[cell_index(map, column, row)])
             continue;
 
         put_cost(map, column, row, cost);

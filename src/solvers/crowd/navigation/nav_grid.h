@@ -189,8 +189,8 @@ MOTE_PRIVATE_API void mote_nav_grid_complete(nav_grid *map);
 // `box` is on the map.
 void mote_nav_grid_set_cost(nav_grid *map, cell_box box, float cost);
 
-// Gives a row its costs, from floats that need not be aligned, or with NULL makes it open ground.
-void mote_nav_grid_set_row(nav_grid *map, int row, const void *costs);
+// Gives a row its costs, or with NULL makes it open ground.
+void mote_nav_grid_set_row(nav_grid *map, int row, const float *costs);
 
 // The nearest position, in metres, that is well inside a free cell. The group must have one.
 mote_vec2 mote_nav_grid_nearest_free(const nav_grid *map, int group, mote_vec2 point);
