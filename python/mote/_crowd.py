@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -87,8 +87,9 @@ def _team_bits(teams: Iterable[int] | None) -> int:
 class Crowd:
     """Agents that find their way over a map in the x-y plane, in metres and seconds.
 
-    `costs[row, column]` is 0 for a wall, 1 for open ground, and more for slow ground. The other
-    options are the fields of C's mote_crowd_desc. An agent is known by an integer handle.
+    `costs[row, column]` is 0 for a wall, 1 for open ground, and more for slow ground. `attributes`
+    names floats that each agent carries for you, such as its health. The other options are the
+    fields of C's mote_crowd_desc. An agent is known by an integer handle.
     """
 
     def __init__(
@@ -108,6 +109,8 @@ class Crowd:
         route_budget: int | None = None,
         iterations: int | None = None,
         anticipation: float | None = None,
+        route_memory: int | None = None,
+        attributes: Sequence[str] = (),
         threads: int | None = None,
     ) -> None:
         cells = numbers(costs, "costs", np.float32)
@@ -115,6 +118,9 @@ class Crowd:
             raise ValueError(f"costs must have rows and columns, not the shape {cells.shape}")
         if groups and (speed, radius) != (None, None):
             raise ValueError("give either groups, or a speed and a radius")
+        names = [attributes] if isinstance(attributes, str) else list(attributes)
+        if len({*names, *_COLUMNS}) != len(names) + len(_COLUMNS):
+            raise ValueError(f"attributes must differ from each other and from columns: {names}")
 
         rows, columns = cells.shape
         kinds = (c.mote_crowd_group * len(groups))(*(c.mote_crowd_group(*each) for each in groups))
@@ -136,19 +142,23 @@ class Crowd:
             route_budget=route_budget,
             iterations=iterations,
             anticipation=anticipation,
+            route_memory=route_memory,
+            attribute_count=len(names),
         )
         root = create_context(threads)
         arguments = root, ctypes.byref(desc)
-        self._attach(root.create(c.mote_crowd_destroy, c.mote_crowd_create, *arguments))
+        self._attach(root.create(c.mote_crowd_destroy, c.mote_crowd_create, *arguments), names)
 
     @classmethod
-    def _of_sim(cls, sim: Handle, system: bytes) -> Crowd:
+    def _of_sim(cls, sim: Handle, system: bytes, restore: Callable[[bytes], None]) -> Crowd:
         crowd = cls.__new__(cls)
-        crowd._attach(sim.create(c.mote_crowd_destroy, c.mote_sim_crowd, sim, system))
+        vars(crowd)["restore"] = restore  # a Sim keeps events, which it must then forget
+        crowd._attach(sim.create(c.mote_crowd_destroy, c.mote_sim_crowd, sim, system), [])
         return crowd
 
-    def _attach(self, handle: Handle) -> None:
+    def _attach(self, handle: Handle, attributes: list[str]) -> None:
         self._handle = handle
+        self._attributes = attributes
         self._lock = handle.context.lock
         self._view = c.mote_crowd_view.from_address(c.mote_crowd_look(handle))
         self._groups = range(self._view.group_count)
@@ -233,11 +243,19 @@ class Crowd:
         """Adds impulse / mass to the agent's velocity."""
         self._handle.call(c.mote_crowd_push, _agent(agent), _point(impulse, "impulse"))
 
-    def send(self, agents: ArrayLike, position: ArrayLike, *, waypoints: ArrayLike = ()) -> None:
+    def send(
+        self,
+        agents: ArrayLike,
+        position: ArrayLike,
+        *,
+        waypoints: ArrayLike = (),
+        spacing: float | None = None,
+    ) -> None:
         """Orders agents to go there and arrive in formation, which `arrivals` gives as goal -1."""
         points = [_point(each, "waypoints") for each in numbers(waypoints, "waypoints", np.float32)]
         path = (c.mote_vec2 * len(points))(*points)
-        self._order(agents, "go", position=position, waypoints=path, waypoint_count=len(points))
+        fields = {"waypoints": path, "waypoint_count": len(points), "spacing": spacing}
+        self._order(agents, "go", position=position, **fields)
 
     def hold(self, agents: ArrayLike) -> None:
         """Orders agents to keep their spots."""
@@ -259,11 +277,51 @@ class Crowd:
         self._handle.call(c.mote_crowd_order, *arguments)
 
     def column(self, name: str) -> NDArray[Any]:
-        """A view of agents, groups, teams, x, y, vx, vy or radii, as from `Sim.column`."""
-        if name not in _COLUMNS:
-            raise ValueError(f"a crowd's columns are {', '.join(_COLUMNS)}; not {name!r}")
+        """A view, as from `Sim.column`, of agents, groups, teams, x, y, vx, vy, radii or one of
+        the crowd's `attributes`. Those of a sim's crowd are the sim's own columns."""
+        if name not in _COLUMNS and name not in self._attributes:
+            names = ", ".join([*_COLUMNS, *self._attributes])
+            raise ValueError(f"the crowd's columns are {names}; not {name!r}")
         with self._lock:
-            return self._handle.context.view(getattr(self._view, name), len(self), _COLUMNS[name])
+            at = getattr(self._view, name) if name in _COLUMNS else self._attribute_address(name)
+            return self._handle.context.view(at, len(self), _COLUMNS.get(name, "f4"))
+
+    def write(self, values: Mapping[str, ArrayLike]) -> None:
+        """Overwrites some of the crowd's `attributes`, with one value for all or one a row."""
+        with self._lock:
+            changes = []
+            for name, given in values.items():
+                column = numbers(given, name, np.float32)
+                if column.shape not in ((), (len(self),)):
+                    raise ValueError(f"{name} has the shape {column.shape}, for {len(self)} agents")
+                changes.append((self._attribute_address(name), np.full(len(self), column)))
+            for address, column in changes:
+                ctypes.memmove(address, column.tobytes(), column.nbytes)
+
+    def _attribute_address(self, name: str) -> int:
+        if name not in self._attributes:
+            raise ValueError(
+                f"the crowd's attributes are {self._attributes}; not {name!r}. "
+                "Those of a sim's crowd are written by Sim.write"
+            )
+        addresses = ctypes.cast(self._view.attributes, ctypes.POINTER(ctypes.c_size_t))
+        return int(addresses[self._attributes.index(name)])
+
+    def hash(self) -> str:
+        """Of all that a snapshot holds, to tell whether two crowds have diverged."""
+        return f"{self._handle.get(c.mote_crowd_hash):016x}"
+
+    def save(self) -> bytes:
+        """A snapshot of the terrain, goals, agents and orders; for a sim's crowd, of the sim."""
+        with self._lock:
+            room = ctypes.create_string_buffer(self._handle.get(c.mote_crowd_snapshot_size))
+            size = self._handle.call(c.mote_crowd_save, room, len(room))
+        return bytes(memoryview(room)[:size])
+
+    def restore(self, snapshot: bytes) -> None:
+        """Continues from a snapshot. If that is damaged or foreign, nothing changes."""
+        data = bytes(memoryview(snapshot))
+        self._handle.call(c.mote_crowd_restore, data, len(data))
 
     def arrivals(self) -> NDArray[Any]:
         """Those of the last step, with the fields `agent`, and `goal`, an index into the goals."""

@@ -162,7 +162,7 @@ class Sim:
 
     def crowd(self, system: str | None = None) -> Crowd:
         """The handles, orders and queries of a system that has `crowd:`."""
-        return Crowd._of_sim(self._handle, text(self.effect.system(system).name))
+        return Crowd._of_sim(self._handle, text(self.effect.system(system).name), self.restore)
 
     def attribute(self, system: str | None, name: str, *, display: bool = False) -> NDArray[Any]:
         """A copy of an attribute, with a row for each particle: "P" has the shape (count, 3)."""

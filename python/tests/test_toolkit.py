@@ -63,9 +63,39 @@ class Crowds(InFolder):
         crowd.send(odd, (16, 5))
         sim.step(360)
         assert_allclose(sim.column(None, "P.x")[[crowd.index(each) for each in odd]], 16, atol=1.5)
+        snapshot, before = crowd.save(), sim.hash()
+        crowd.remove(giant)
+        crowd.restore(snapshot)
+        self.assertEqual(crowd.hash(), before)
         self.assertRaisesRegex(mote.MoteError, "step the sim", crowd.step, 0.01)
         del sim
         self.assertEqual(crowd.column("radii")[crowd.index(giant)], 0.5)
+
+    def test_a_rollback_restores_orders_and_health(self):
+        crowd = mote.Crowd(self.costs, attributes=["health", "mana"])
+        agents = crowd.add([(1, 1), (2, 6), (3, 6)])
+        crowd.write({"health": [10, 20, 30], "mana": 5})
+        crowd.send(agents, (13, 4), spacing=2)
+        snapshot, hashes = crowd.save(), []
+        for _ in range(2):
+            assert_array_equal(crowd.column("health"), [10, 20, 30])
+            hashes.append(crowd.hash())
+            crowd.remove(agents[0])
+            crowd.write({"health": crowd.column("health") - 1})
+            for _ in range(240):
+                crowd.step(1 / 30)
+            self.assertEqual(crowd.column("health")[crowd.index(agents[2])], 29)
+            self.assertGreater(crowd.column("x").min(), 9)
+            hashes.append(crowd.hash())
+            crowd.restore(snapshot)
+
+        self.assertEqual(hashes[:2], hashes[2:])
+        self.assertNotEqual(hashes[0], hashes[1])
+        self.assertRaisesRegex(ValueError, "not 'x'", crowd.write, {"mana": 0, "x": 1})
+        self.assertRaisesRegex(ValueError, "for 3 agents", crowd.write, {"mana": [1, 2]})
+        assert_array_equal(crowd.column("mana"), [5, 5, 5])
+        self.assertRaisesRegex(mote.MoteError, "another crowd", self.crowd.restore, snapshot)
+        self.assertRaisesRegex(ValueError, "must differ", mote.Crowd, self.costs, attributes=["x"])
 
     def test_queries_and_changes(self):
         crowd = self.crowd
