@@ -186,6 +186,9 @@ typedef struct solver_kind {
     // Whenever the host is about to see the rows: for a solver that shows it their columns too.
     void (*follow)(void *state);
 
+    // Hot reload, before the points are copied: takes what the host gave an earlier solver.
+    bool (*inherit)(void *state, const void *earlier, mote_error *error);
+
     // Serializes the state that it keeps outside the attributes, for hashes and snapshots.
     void (*serialize)(serializer *stream, void *state, const solver_call *call);
 } solver_kind;

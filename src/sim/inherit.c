@@ -1,4 +1,5 @@
 // Hot reload: copies the points of a running sim into a sim of the edited scene.
+#include "effect/solver.h"
 #include "mote/live.h"
 #include "sim/colliders.h"
 #include "sim/storage.h"
@@ -125,20 +126,35 @@ static const system_state *find_predecessor(const system_state *successor,
     return is_fit ? &earlier->systems[match] : NULL;
 }
 
-static bool make_room(mote_sim *sim, const mote_sim *earlier, mote_error *error) {
-    for (int i = 0; i < sim->effect->info.system_count; i++) {
-        const system_state *from = find_predecessor(&sim->systems[i], earlier);
-        if (from && !mote_reserve_rows(sim, &sim->systems[i], from->points.count)) {
-            sim->executor->show(sim, sim->blend);
-            break;
-        }
+static bool inherit_solvers(const system_state *successor, const system_state *earlier,
+                            mote_error *error) {
+    for (int i = 0; i < successor->system->solvers.count; i++) {
+        const solver_kind *kind = successor->system->solvers.items[i]->kind;
+        for (int k = 0; kind->inherit && k < earlier->system->solvers.count; k++)
+            if (earlier->system->solvers.items[k]->kind == kind &&
+                !kind->inherit(successor->solvers[i].data, earlier->solvers[k].data, error))
+                return false;
     }
-    return mote_check_growth(sim, error);
+    return true;
+}
+
+// Does all that can fail, before any point is replaced.
+static bool prepare(mote_sim *sim, const mote_sim *earlier, mote_error *error) {
+    bool ok = true;
+    for (int i = 0; ok && i < sim->effect->info.system_count; i++) {
+        system_state *successor = &sim->systems[i];
+        const system_state *from = find_predecessor(successor, earlier);
+        ok = !from || (mote_reserve_rows(sim, successor, from->points.count) &&
+                       inherit_solvers(successor, from, error));
+    }
+    if (!ok)
+        sim->executor->show(sim, sim->blend);
+    return mote_check_growth(sim, error) && ok;
 }
 
 int mote_sim_inherit(mote_sim *sim, const mote_sim *earlier, mote_error *error) {
     if (!check_pair(sim, earlier, error) || !fetch_particles(earlier, error) ||
-        !mote_begin_edit(sim, error) || !make_room(sim, earlier, error))
+        !mote_begin_edit(sim, error) || !prepare(sim, earlier, error))
         return -1;
 
     int inherited = 0;

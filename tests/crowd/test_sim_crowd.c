@@ -2,6 +2,7 @@
 #include "support/scenes.h"
 
 #include "mote/crowd.h"
+#include "mote/live.h"
 #include "mote/snapshot.h"
 
 #include <stdlib.h>
@@ -296,6 +297,59 @@ TEST(an_added_agent_has_its_own_speed_and_team_and_may_be_an_obstacle) {
     run_close(&run);
 }
 
+static mote_crowd *open_corridor(running *run, int width, int wall) {
+    run_open(run,
+             scene_text(ONE_SYSTEM
+                        "    emit: [box: {position: [3, 5, 0], size: [4, 8, 0], count: 20}]\n"
+                        "    capacity: 30\n"
+                        "    crowd: {map: {size: [%d, 10], patches: [{cells: [%d, 0, 1, 7]}]}}\n",
+                        width, wall),
+             NULL);
+    return width == 40 ? mote_sim_crowd(run->sim, NULL, NULL) : NULL;
+}
+
+// The edit moves the scene's wall. In the second case it makes the map shorter too, and the host
+// asks for the new crowd only afterwards.
+TEST(a_reload_keeps_orders_agents_goals_and_the_hosts_walls) {
+    for (int width = 40; width >= 30; width -= 10) {
+        running old, new;
+        mote_crowd *crowd = open_corridor(&old, 40, 10);
+        mote_agent_desc desc = agent_at(25, 1);
+        desc.speed = 0;
+        desc.mass = MOTE_IMMOVABLE;
+        desc.team = 7;
+        desc.radius = 0.9f;
+        mote_agent rock = add(crowd, desc);
+        mote_agent scout = mote_agent_of_particle(4);
+        require(mote_crowd_remove(crowd, mote_agent_of_particle(0)));
+        send(crowd, &scout, 1, 35, 5);
+
+        mote_goal goal = mote_goal_defaults();
+        goal.position = (mote_vec2){16, 2};
+        goal.exit = true;
+        require_ok(mote_crowd_set_goals(crowd, &goal, 1, &error), error);
+        require_ok(mote_crowd_set_cost(crowd, 20, 3, 1, 7, 0, &error), error);
+        run_steps(&old, 10);
+
+        open_corridor(&new, width, 12);
+        assert_int_equal(mote_sim_inherit(new.sim, old.sim, &error), 1);
+        run_close(&old);
+        crowd = mote_sim_crowd(new.sim, NULL, &error);
+        expect_rows_agree(&new, crowd);
+        require(mote_crowd_probe(crowd, (mote_vec2){10.5f, 1}, 0).cost == 1);
+        require(mote_crowd_probe(crowd, (mote_vec2){12.5f, 1}, 0).cost == 0);
+        require(mote_crowd_probe(crowd, (mote_vec2){20.5f, 5}, 0).cost == 0);
+
+        run_steps(&new, 900);
+        assert_int_equal(run_count(&new), 2);
+        assert_near(position_of(crowd, scout).x, width == 40 ? 35 : 29.8, 0.2);
+        require(mote_crowd_get(crowd, rock, &desc));
+        require(desc.team == 7 && desc.radius == 0.9f && desc.mass == MOTE_IMMOVABLE);
+        require(desc.position.x == 25);
+        run_close(&new);
+    }
+}
+
 // At 32 m/s^2, a push of v m/s carries an agent v^2 / 64 m.
 TEST(knockback_from_a_kernel_does_not_depend_on_walking_speed) {
     for (int i = 0; i < 6; i++) {
@@ -341,6 +395,7 @@ int main(void) {
         cmocka_unit_test(an_emitter_gives_each_agent_a_radius_and_it_is_drawn_to_scale),
         cmocka_unit_test(a_hundred_swap_sides_of_a_circle_without_overlapping),
         cmocka_unit_test(an_added_agent_has_its_own_speed_and_team_and_may_be_an_obstacle),
+        cmocka_unit_test(a_reload_keeps_orders_agents_goals_and_the_hosts_walls),
         cmocka_unit_test(knockback_from_a_kernel_does_not_depend_on_walking_speed),
         cmocka_unit_test(refuses_what_it_cannot_do),
     };

@@ -3,6 +3,7 @@
 #include "sim_pair.h"
 
 #include "mote/crowd.h"
+#include "mote/live.h"
 #include "mote/snapshot.h"
 
 #include <math.h>
@@ -258,7 +259,9 @@ TEST(refuses_handles_and_a_radius_for_each_agent) {
     require(mote_crowd_push(crowd, mote_agent_of_particle(0), (mote_vec2){1, 0}, NULL));
     require(!mote_sim_restore(pair.gpu.sim, bytes,
                               mote_crowd_save(crowd, bytes, sizeof bytes, NULL), &error));
-    assert_contains(error.message, "only a CPU sim");
+    assert_contains(error.message, "only a CPU sim can restore");
+    assert_int_equal(mote_sim_inherit(pair.gpu.sim, pair.cpu.sim, &error), -1);
+    assert_contains(error.message, "only a CPU sim can inherit");
     pair_close(&pair);
 
     running run;

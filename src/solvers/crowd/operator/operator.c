@@ -336,4 +336,5 @@ const solver_kind mote_crowd_kind = {.name = "crowd",
                                      .admit = admit,
                                      .order = order,
                                      .follow = follow,
+                                     .inherit = mote_inherit_crowd,
                                      .serialize = mote_serialize_crowd_state};

@@ -91,6 +91,10 @@ MOTE_PRIVATE_API void mote_warn_of_group(crowd_state *self, const solver_call *c
 void mote_apply_patch(crowd_state *self, const crowd_setup *setup, int index, float cost,
                       bool *changed);
 
+// inherit.c
+
+bool mote_inherit_crowd(void *state, const void *earlier_state, mote_error *error);
+
 // snapshot.c
 
 void mote_serialize_crowd_state(serializer *stream, void *state, const solver_call *call);
