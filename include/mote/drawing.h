@@ -14,6 +14,7 @@
 
 #include "mote/camera.h"
 #include "mote/math/quat.h"
+#include "mote/math/vec2.h"
 #include "mote/math/vec4.h"
 #include "mote/sim.h"
 
@@ -72,6 +73,13 @@ typedef struct mote_solid {
     bool is_closed;   // back faces can be culled
 } mote_solid;
 
+// A solid's texture. It repeats, multiplies the colour, and cuts a hole where its alpha is below
+// 0.5.
+typedef struct mote_skin {
+    const mote_vec2 *uvs; // for each vertex; NULL if it has no texture
+    int texture;          // an index into `textures`
+} mote_skin;
+
 // A layer of plain sprites that has no cards: draw it straight from the system's columns.
 // Once your program makes a solid translucent, the sprites come as cards, and `size` is 0.
 typedef struct mote_dots {
@@ -125,6 +133,9 @@ typedef struct mote_geometry {
     // The background's image, to cover the picture with; or its gradient, one texel wide, to
     // stretch over it. With neither, its width is 0. `background` is its mean colour.
     mote_texture backdrop;
+
+    const mote_skin *skins; // one for each solid
+    size_t skin_stride;
 } mote_geometry;
 
 typedef struct mote_drawing mote_drawing;

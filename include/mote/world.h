@@ -175,6 +175,9 @@ typedef struct mote_world_frame {
     // The first batches, which are those of `blend: multiply`. Blend them by DST_COLOR,
     // ONE_MINUS_SRC_ALPHA.
     int multiplying_batch_count;
+
+    const mote_skin *skins; // one for each solid, whose texture is an index for mote_world_texture
+    size_t skin_stride;
 } mote_world_frame;
 
 // Writes the cards of all sims that are in view, from back to front. It allocates only for an

@@ -31,6 +31,14 @@ static inline bool is_animated(const style_values *values, size_t offset) {
     return false;
 }
 
+// Whether the scene gives it any value, which the host can then change.
+static inline bool is_stated(const style_values *values, size_t offset) {
+    for (int i = 0; i < values->count; i++)
+        if ((size_t)values->items[i].offset == offset)
+            return true;
+    return false;
+}
+
 typedef enum style_kind {
     STYLE_SPRITES,
     STYLE_STREAKS,

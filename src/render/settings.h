@@ -60,10 +60,7 @@ static inline const char *choice_at(const render_settings *settings, int index) 
 
 // Whether the scene states `trails`, which the host may then raise from 0.
 static inline bool has_trails(const scene_style *style) {
-    bool has = false;
-    for (int i = 0; i < style->values.count; i++)
-        has |= style->values.items[i].offset == offsetof(scene_style, trails);
-    return has;
+    return is_stated(&style->values, offsetof(scene_style, trails));
 }
 
 void mote_liquid_to_sprites(render_layer *layer);

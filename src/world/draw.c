@@ -208,12 +208,15 @@ static bool list_solids(mote_world *world, const effect_pool *pool) {
     for (int i = 0; pool->drawing && i < pool->drawing->frame.solid_count; i++) {
         const solid_copies *copies = &pool->solids[i];
         mote_solid solid = pool->drawing->frame.solids[i];
+        mote_skin skin = pool->drawing->frame.skins[i];
+        skin.texture = skin.uvs ? pool->textures[1 + skin.texture] : MOTE_NO_TEXTURE;
         solid.instance_count = solid.deforms ? 1 : copies->instances.count;
         for (int k = 0; k < copies->instances.count; k += solid.instance_count) {
             solid.instances = copies->instances.items + k;
             if (solid.deforms)
                 solid.vertices = copies->vertices.items + (size_t)k * solid.vertex_count;
-            if (!PUSH(&world->memory, world->solids, solid))
+            if (!PUSH(&world->memory, world->solids, solid) ||
+                !PUSH(&world->memory, world->skins, skin))
                 return false;
         }
     }
@@ -242,7 +245,7 @@ static bool add_sim(mote_world *world, playing *slot, uint32_t place, mote_error
 static void clear_frame(mote_world *world) {
     world->cards.used = world->cards.visible = world->solids.count = world->batches.count = 0;
     world->cards.has_alpha = false;
-    world->multiplying_batches = 0;
+    world->multiplying_batches = world->skins.count = 0;
     for (effect_pool *pool = world->pools; pool; pool = pool->next) {
         pool->is_aimed = false;
         for (int i = 0; pool->drawing && i < pool->drawing->frame.solid_count; i++)
@@ -286,6 +289,8 @@ const mote_world_frame *mote_world_draw(mote_world *world, const mote_quad_buffe
                                       .dropped = world->cards.visible - quads,
                                       .solid_stride = sizeof(mote_solid),
                                       .batch_stride = sizeof(mote_batch),
-                                      .multiplying_batch_count = world->multiplying_batches};
+                                      .multiplying_batch_count = world->multiplying_batches,
+                                      .skins = world->skins.items,
+                                      .skin_stride = sizeof(mote_skin)};
     return ok ? &world->frame : NULL;
 }

@@ -112,6 +112,7 @@ struct mote_world {
     LIST(mote_batch) batches;
     int multiplying_batches;
     LIST(mote_solid) solids;
+    LIST(mote_skin) skins;
     mote_world_frame frame;
 };
 

@@ -207,6 +207,11 @@ static const style_case styles[] = {
          "meshes: {size: 0.3, facing: random}, meshes: {size: 0.4, shape: cone, facing: vel}")
          CAMERA LIGHT,
      HARD, false},
+    {"textured_meshes",
+     HEAD OPAQUE_SPRAY(
+         "meshes: {size: 1.3, facing: random, texture: book.png}, meshes: {size: 1.5, shape: cone}")
+         CAMERA LIGHT,
+     HARD, false},
     {"meshes_blurred",
      HEAD OPAQUE_SPRAY(
          "meshes: {size: 0.3, facing: turn}") "camera: {position: [1, 2, 7], target: [0, "
@@ -220,8 +225,9 @@ static const style_case styles[] = {
                                 "[1, 2, 7], target: [0, 0.5, 0]}\n" LIGHT,
      HARD, false},
     {"translucent_meshes",
-     HEAD SPRAY("meshes: {size: 0.4, facing: random}, sprites: {size: 0.1}") CAMERA LIGHT, SOFT,
-     true},
+     HEAD SPRAY("meshes: {size: 0.4, facing: random}, meshes: {size: 0.3, texture: book.png}, "
+                "sprites: {size: 0.1}") CAMERA LIGHT,
+     SOFT, true},
     {"translucent_cloth_past_the_camera",
      HEAD CLOTH(
          "surface: {color: '#ffffff80'}, lines: {width: 0.05, color: '#ffffffc0'}") "camera: "

@@ -52,10 +52,11 @@ TEST(a_camera_follows_the_centre_of_a_system) {
 #define EVEN ", light: {from: [0, 0, 1], color: [0, 0, 0], ambient: [1, 1, 1]}"
 
 // A flat square of 10 pixels, at a depth.
-#define QUAD(camera, render, z)                                \
-    FRONT camera "}\n" UNEXPOSED render EVEN "}\n" ONE_SYSTEM  \
-                 "    emit: [cloth: {position: [-0.5, 0.5, " z \
-                 "], across: [1, 0, 0], down: [0, -1, 0], color: \"#ffffff\"}]\n"
+#define QUAD(camera, render, z)                                                   \
+    FRONT camera "}\n" UNEXPOSED render EVEN "}\n" ONE_SYSTEM                     \
+                 "    emit: [cloth: {position: [-0.5, 0.5, " z                    \
+                 "], across: [1, 0, 0], down: [0, -1, 0], color: \"#ffffff\"}]\n" \
+                 "    draw: [surface: {roughness: 1}]\n"
 
 // A path of 30 pixels adds a variance of 30^2 / 12, and no light.
 TEST(motion_blur_spreads_light_along_the_path) {
@@ -66,10 +67,10 @@ TEST(motion_blur_spreads_light_along_the_path) {
     assert_near(spot.x_variance, 25.0 / 4 + 75, 0.2);
     assert_near(spot.y_variance, 25.0 / 4, 0.05);
 
-    moments cube =
-        measure_scene(BLURRED("", ", motion_blur: 0.5" EVEN,
-                              "position: [0.001, 0, 0], velocity: [6, 0, 0]", "meshes: {size: 1}"),
-                      NULL);
+    moments cube = measure_scene(BLURRED("", ", motion_blur: 0.5" EVEN,
+                                         "position: [0.001, 0, 0], velocity: [6, 0, 0]",
+                                         "meshes: {size: 1, roughness: 1}"),
+                                 NULL);
     assert_near(cube.total, 100, 0.5);
     assert_near(cube.x_variance, 100.0 / 12 + 75, 0.5);
     assert_near(cube.y_variance, 100.0 / 12, 0.2);
@@ -138,6 +139,36 @@ TEST(a_lens_spreads_what_is_out_of_focus_over_a_disc) {
     assert_near(sharp.x_variance, 25.0 / 4, 0.05);
 }
 
+// The cube is 4 pixels wide and its path is 88, so 16 sharp copies would not even touch.
+TEST(a_fast_solid_blurs_to_an_even_streak) {
+    scene_fixture fixture;
+    scene_fixture_open(
+        &fixture,
+        BLURRED("", ", motion_blur: 0.5" EVEN, "velocity: [17.6, 0, 0]", "meshes: {size: 0.4}"),
+        NULL);
+    for (int x = -38; x < 38; x++) {
+        assert_near(scene_fixture_light(&fixture, x, 0, 3) / (4.0 / 88), 1, 0.1);
+        assert_near(scene_fixture_light(&fixture, x, 3, 3), 0, 0);
+    }
+    scene_fixture_close(&fixture);
+}
+
+// The square of 10 pixels spreads over a disc with a radius of 30. A sharp copy's edge would be a
+// step of 1/16.
+TEST(a_solid_far_out_of_focus_blurs_without_steps) {
+    scene_fixture fixture;
+    scene_fixture_open(&fixture, QUAD(", aperture: 12, focus: 6", "", "0"), NULL);
+    const double even = 100 / (PI * 900);
+    for (int x = -15; x < 15; x++) {
+        for (int y = -15; y < 15; y++) {
+            double here = scene_fixture_light(&fixture, x, y, 3);
+            assert_near(here / even, 1, 0.5);
+            assert_near(scene_fixture_light(&fixture, x + 1, y, 3), here, 0.25 / 16);
+        }
+    }
+    scene_fixture_close(&fixture);
+}
+
 TEST(a_lens_spreads_dots_alike) {
     sprite_fixture fixture;
     sprite_fixture_open(&fixture, SIDE, SIDE, 1, MOTE_SIMD_BEST);
@@ -160,6 +191,8 @@ int main(void) {
         cmocka_unit_test(motion_blur_goes_by_motion_against_the_camera),
         cmocka_unit_test(motion_blur_does_not_cross_a_cut),
         cmocka_unit_test(a_lens_spreads_what_is_out_of_focus_over_a_disc),
+        cmocka_unit_test(a_fast_solid_blurs_to_an_even_streak),
+        cmocka_unit_test(a_solid_far_out_of_focus_blurs_without_steps),
         cmocka_unit_test(a_lens_spreads_dots_alike),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

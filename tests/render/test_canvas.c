@@ -34,7 +34,7 @@ static picture play(const char *text, run_setup setup, double seconds, int frame
     picture found;
     for (int i = 0; i <= frames; i++) {
         run_seek(&run, i == frames ? seconds : seconds * i / frames);
-        const mote_passes *passes = mote_render_passes(renderer, run.sim, 60, &error);
+        const mote_passes *passes = mote_render_passes(renderer, run.sim, 0, 60, &error);
         require_ok(passes, error);
         memcpy(&found, passes->color.pixels, sizeof found);
     }
@@ -131,7 +131,7 @@ TEST(trails_start_afresh_when_time_goes_back) {
         if (i == 4)
             require(mote_sim_restart(run.sim, NULL, NULL));
         run_seek(&run, times[i]);
-        const picture *found = mote_render_passes(renderer, run.sim, 60, NULL)->color.pixels;
+        const picture *found = mote_render_passes(renderer, run.sim, 0, 60, NULL)->color.pixels;
         assert_int_equal(found->light[MIDDLE][12][0] > 0.1, i > 0 && i < 4);
     }
     mote_renderer_destroy(renderer);

@@ -338,6 +338,19 @@ TEST(meshes_are_one_solid_and_each_cloth_is_its_own) {
     close_game();
 }
 
+TEST(a_solids_texture_is_one_of_the_worlds) {
+    open_game(8, 0);
+    play_at(load(LOOK PUFF "    draw: [meshes: {size: 0.1}, sprites: {size: 0.1, shape: star}]\n"),
+            0, 0, 5);
+    play_at(load(LOOK PUFF "    draw: [meshes: {size: 0.1, texture: {name: rock}}]\n"), 0, 0, 5);
+    const mote_world_frame *frame = draw();
+    assert_int_equal(frame->solid_count, 2);
+    int plain = frame->skins[0].uvs != NULL;
+    assert_null(frame->skins[plain].uvs);
+    assert_string_equal(mote_world_texture_name(g.world, frame->skins[!plain].texture), "rock");
+    close_game();
+}
+
 TEST(effects_share_a_texture_and_can_name_the_hosts) {
     open_game(8, 0);
     play_at(load(LOOK PUFF "    draw: [sprites: {size: 0.1, texture: hills.png}]\n"), 0, 0, 5);
@@ -407,6 +420,7 @@ int main(void) {
         cmocka_unit_test(batches_that_multiply_come_first),
         cmocka_unit_test(quads_are_the_cards_of_a_drawing_at_the_sims_scale),
         cmocka_unit_test(meshes_are_one_solid_and_each_cloth_is_its_own),
+        cmocka_unit_test(a_solids_texture_is_one_of_the_worlds),
         cmocka_unit_test(effects_share_a_texture_and_can_name_the_hosts),
         cmocka_unit_test(bad_arguments_are_named_and_end_nothing),
         cmocka_unit_test(running_out_of_memory_is_survived),

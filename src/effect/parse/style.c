@@ -31,8 +31,8 @@ static const char *const kind_keys[][20] = {
                       "near_fade"},
     [STYLE_VOLUME] = {"size", "color", "gain", "shape", "texture", "frames", "fps", "shuffle",
                       "shadow", "softness", "near_fade"},
-    [STYLE_MESHES] = {"size", "color", "gain", "shape", "file", "facing", "scale", "pivot",
-                      "roughness", "metal", "emission", "light", "holdout"},
+    [STYLE_MESHES] = {"size", "color", "gain", "shape", "file", "texture", "facing", "scale",
+                      "pivot", "roughness", "metal", "emission", "light", "holdout"},
     [STYLE_LIQUID] = {"size", "color", "clarity", "ripples", "foam"},
 };
 
@@ -179,6 +179,22 @@ static bool read_model_file(compiler *c, const node *given, mesh_geometry *model
            FAIL_AT(c->error, file.name->where, "\"%s\" has no faces", node_text(file.name));
 }
 
+// A grey image is a mask for a sprite, but the colour of a mesh.
+static bool read_skin(compiler *c, const node *given, point_style *style) {
+    if (!given)
+        return true;
+    if (style->model == MODEL_FROM_FILE && !style->model_file.uvs[0])
+        return FAIL_AT(c->error, given->where, "this mesh's file has no texture coordinates");
+    if (!mote_read_sprite_image(c, given, &style->image))
+        return false;
+
+    style->shape = SHAPE_FROM_FILE;
+    style->frames = (flipbook){.columns = 1, .rows = 1};
+    style->image.digest += style->image.is_grey;
+    style->image.is_grey = false;
+    return true;
+}
+
 static bool read_model(compiler *c, const node *map, point_style *style) {
     static const char *const shapes[] = {"cube", "sphere", "cone", "cylinder", "shard", NULL};
 
@@ -189,7 +205,8 @@ static bool read_model(compiler *c, const node *map, point_style *style) {
         return false;
 
     style->model = (model_shape)shape;
-    return !file || read_model_file(c, file, &style->model_file);
+    return (!file || read_model_file(c, file, &style->model_file)) &&
+           read_skin(c, mote_node_get(map, "texture"), style);
 }
 
 static bool read_frames(const node *given, const sprite_image *image, flipbook *book,

@@ -128,6 +128,18 @@ static void close_flipbooks(const draw_list *list, const mote_effect *effect) {
     }
 }
 
+static bool add_skins(arena *memory, draw_list *list, const solids *meshes, mote_geometry *frame) {
+    mote_skin *skins = NEW_ARRAY(memory, mote_skin, meshes->sources.count + 1);
+    for (int i = 0; skins && i < meshes->sources.count; i++) {
+        const mesh_skin *own = &meshes->sources.items[i].skin;
+        skins[i] = (mote_skin){own->uvs, own->uvs ? list->skin_count++ : MOTE_NO_TEXTURE};
+        if (own->uvs && !PUSH(memory, list->textures, own->image))
+            return false;
+    }
+    frame->skins = skins;
+    return skins != NULL;
+}
+
 static bool add_face_texture(arena *memory, draw_list *list) {
     static const mote_vec4 white = {1, 1, 1, 1};
     list->faces.texture = list->textures.count;
@@ -147,11 +159,15 @@ static bool add_grids(arena *memory, draw_list *list, const mote_effect *effect,
     return mote_reserve_grid_layers(memory, &list->grids);
 }
 
-static bool name_textures(arena *memory, const draw_list *list, mote_geometry *frame) {
+static bool name_textures(arena *memory, const draw_list *list, const solids *meshes,
+                          mote_geometry *frame) {
     const char **names = NEW_ARRAY(memory, const char *, list->textures.count + 1);
     for (int i = 0; names && i < list->batches.count; i++)
         if (list->batches.items[i].texture != MOTE_NO_TEXTURE)
             names[list->batches.items[i].texture] = list->batches.items[i].layer->style->image.name;
+    for (int i = 0; names && i < meshes->sources.count; i++)
+        if (frame->skins[i].uvs)
+            names[frame->skins[i].texture] = solid_meshes(meshes, i)->style->image.name;
     frame->texture_names = names;
     return names != NULL;
 }
@@ -205,9 +221,10 @@ draw_list *mote_draw_list_create(arena *memory, const mote_effect *effect,
     bool may_blur = effect->style.shutter > 0 || list->bokeh_sides > 0 ||
                     has_trails(&effect->style) ||
                     is_animated(&effect->style.values, offsetof(scene_style, shutter));
-    if (!classify_layers(memory, list, settings, keeps_dots && !may_blur) ||
+    if (!add_skins(memory, list, meshes, frame) ||
+        !classify_layers(memory, list, settings, keeps_dots && !may_blur) ||
         (meshes->has_alpha && !add_face_texture(memory, list)) ||
-        !add_grids(memory, list, effect, settings) || !name_textures(memory, list, frame)) {
+        !add_grids(memory, list, effect, settings) || !name_textures(memory, list, meshes, frame)) {
         mote_release_grid_layers(&list->grids);
         return NULL;
     }

@@ -41,6 +41,7 @@ typedef struct draw_list {
     mote_context *context;
     LIST(card_batch) batches;
     LIST(mote_texture) textures;
+    int skin_count;                        // the first textures, which are those of solids
     LIST(const render_layer *) dot_layers; // one for each of `dots`
     LIST(mote_dots) dots;
     bool is_sorted;
@@ -72,7 +73,7 @@ static inline mote_card *drawn_card(const draw_list *list, int index) {
 }
 
 static inline bool may_have_cards(const draw_list *list) {
-    return list->batches.count > 0 || list->textures.count > 0;
+    return list->batches.count > 0 || list->textures.count > list->skin_count;
 }
 
 static inline bool is_tile_texture(const draw_list *list, int texture) {

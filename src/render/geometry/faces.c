@@ -10,9 +10,14 @@
 // Corners whose brightness differs by less than this share can have one colour.
 #define UNSEEN_STEP 0.02f
 
+// A textured triangle is halved until no side is longer than this, or it is within a texel.
+#define LONGEST_SIDE 4.0f // pixels
+#define MAX_HALVINGS 14
+
 typedef struct corner {
     mote_vec3 position;
     mote_vec4 color; // premultiplied
+    mote_vec2 uv;
 } corner;
 
 // One instance of a solid, at one time and point on the lens.
@@ -23,6 +28,8 @@ typedef struct piece {
     const material_style *material;
     const mote_solid *solid;
     const mote_instance *instance;
+    const mesh_skin *skin;
+    float longest_side; // in pixels, if it has a texture
     mote_mat3 rotation;
     float alpha;
     const float *alphas; // for each vertex, or NULL
@@ -114,9 +121,55 @@ static void add_triangle(const piece *part, corner a, corner b, corner c) {
 
     float share = below / (below + above);
     corner cut = {mote_vec3_lerp(low.position, high.position, share),
-                  mote_vec4_lerp(low.color, high.color, share)};
+                  .color = mote_vec4_lerp(low.color, high.color, share)};
     add_face(part, low, middle, cut, depth);
     add_face(part, high, middle, cut, depth);
+}
+
+static mote_vec2 pixel_of(const frame_camera *lens, mote_vec3 point) {
+    mote_vec3 at = view_point(&lens->eye, point);
+    at.z = MAX(at.z, 1e-3f);
+    return mote_vec2_scale(to_view_plane(&lens->eye, at), lens->pixels_per_metre);
+}
+
+// A card has no texture coordinates of its own, so each small part of the triangle takes one colour
+// from the texture.
+static void add_textured_triangle(const piece *part, const corner at[3], int halvings) {
+    const mote_texture *image = &part->skin->image;
+    const mote_vec2 size = {(float)image->width, (float)image->height};
+    mote_vec2 pixels[3];
+    for (int k = 0; k < 3; k++)
+        pixels[k] = pixel_of(part->lens, at[k].position);
+
+    int first = 0;
+    float longest = 0, footprint = 0;
+    for (int k = 0; k < 3; k++) {
+        float length = mote_vec2_distance(pixels[k], pixels[(k + 1) % 3]);
+        first = length > longest ? k : first;
+        longest = MAX(longest, length);
+        mote_vec2 across = mote_vec2_sub(at[k].uv, at[(k + 1) % 3].uv);
+        footprint = MAX(footprint, mote_vec2_length(mote_vec2_mul(across, size)) / 3);
+    }
+
+    corner a = at[first], b = at[(first + 1) % 3], c = at[(first + 2) % 3];
+    corner middle = {mote_vec3_lerp(a.position, b.position, 0.5f),
+                     mote_vec4_lerp(a.color, b.color, 0.5f), mote_vec2_lerp(a.uv, b.uv, 0.5f)};
+    if (longest > part->longest_side && footprint > 1.0f / 16 && halvings < MAX_HALVINGS) {
+        add_textured_triangle(part, (corner[]){a, middle, c}, halvings + 1);
+        add_textured_triangle(part, (corner[]){middle, b, c}, halvings + 1);
+        return;
+    }
+
+    mote_vec4 texel =
+        mote_sample_skin(part->skin, mote_vec2_lerp(middle.uv, c.uv, 1.0f / 3), footprint);
+    if (texel.w < 0.5f)
+        return;
+
+    texel = mote_vec4_scale(texel, 1 / texel.w);
+    a.color = mote_vec4_mul(a.color, texel);
+    b.color = mote_vec4_mul(b.color, texel);
+    c.color = mote_vec4_mul(c.color, texel);
+    add_triangle(part, a, b, c);
 }
 
 static void add_lit_triangle(const piece *part, const uint32_t indices[3]) {
@@ -139,8 +192,13 @@ static void add_lit_triangle(const piece *part, const uint32_t indices[3]) {
             at[k].position, facing < 0 ? mote_vec3_negate(normal) : normal,
             direction_to_eye(eye, at[k].position));
         at[k].color = premultiplied(part, lit, indices[k]);
+        at[k].uv = part->skin->uvs ? part->skin->uvs[indices[k]] : (mote_vec2){0};
     }
-    add_triangle(part, at[0], at[1], at[2]);
+
+    if (part->skin->uvs)
+        add_textured_triangle(part, at, 0);
+    else
+        add_triangle(part, at[0], at[1], at[2]);
 }
 
 // A line is two strips that face the camera, shaded as an opaque one's tube is. With `tangents` it
@@ -166,7 +224,7 @@ static void add_line(const piece *part, const uint32_t ends[2], const mote_vec3 
                                                part->solid->vertices[ends[k]].color, middles[k],
                                                normal, to_eye);
             at[k][i + 1] = (corner){mote_vec3_add_scaled(middles[k], side, (float)i * radius),
-                                    premultiplied(part, lit, ends[k])};
+                                    .color = premultiplied(part, lit, ends[k])};
         }
     }
 
@@ -255,7 +313,11 @@ static int split_meshes(piece *part, const solid_source *from, const mote_sim *s
         float depth = view_point(&part->lens->eye, instance->position).z - instance->scale / 4;
         part->depth = part->solid->is_closed ? depth : 0;
         part->rank = point_rank(&points, row) & RANK_MASK;
-        add_piece(part, instance->scale, blur_of(part, instance->position), NULL, 0);
+        float blur = blur_of(part, instance->position);
+        part->longest_side =
+            blur > 0 ? 2 * LONGEST_SIDE + blur / lens_pixel_at(part->lens, MAX(depth, 1e-3f)) / 2
+                     : LONGEST_SIDE;
+        add_piece(part, instance->scale, blur, NULL, 0);
     }
     return kept;
 }
@@ -268,8 +330,10 @@ void mote_split_off_faces(face_list *faces, solids *set, int solid, const mote_s
         return;
 
     const mesh *parts = &sim->effect->systems[from->layer.system].links.parts;
-    piece part = {
-        faces, lens, lights, from->material, split, from->instances, .alpha = from->opacity};
+    piece part = {faces,       lens,
+                  lights,      from->material,
+                  split,       from->instances,
+                  &from->skin, .alpha = from->opacity};
     split->instance_count = from->linked ? split_links(&part, from, parts, set->normals)
                                          : split_meshes(&part, from, sim);
 }

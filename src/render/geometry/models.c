@@ -9,6 +9,7 @@
 
 #define MAX_SIDES 16
 #define MAX_RINGS 7
+#define MAX_LATHE_CORNERS (6 * MAX_RINGS * MAX_SIDES)
 
 // A solid of revolution about y. Its two poles lie on the axis.
 typedef struct lathe {
@@ -82,9 +83,10 @@ static mote_vec3 smooth_normal(const fans *around, int corner, int first, int en
     return mote_vec3_normalize(sum);
 }
 
-// Corners of a point that get the same normal share a vertex. Returns the number of vertices.
+// Corners of a point that get the same normal share a vertex; if `uvs` is not NULL, only those that
+// have the same of those too. Returns the number of vertices.
 static int make_vertices(const mesh_geometry *from, const fans *around, mote_vertex *vertices,
-                         uint32_t *indices) {
+                         mote_vec2 *uvs, uint32_t *indices) {
     int count = 0;
     for (int point = 0; point < from->parts.point_count; point++) {
         int first = around->starts[point];
@@ -93,12 +95,18 @@ static int make_vertices(const mesh_geometry *from, const fans *around, mote_ver
 
         for (int i = first; i < end; i++) {
             mote_vec3 normal = smooth_normal(around, i, first, end);
+            int corner = around->corners[i];
+            mote_vec2 uv =
+                uvs ? mote_vec2_make(from->uvs[0][corner], from->uvs[1][corner]) : (mote_vec2){0};
             int found = MAX(first_vertex, count - MAX_NEIGHBOURS);
-            while (found < count && mote_vec3_distance(vertices[found].normal, normal) > 1e-4f)
+            while (found < count && (mote_vec3_distance(vertices[found].normal, normal) > 1e-4f ||
+                                     (uvs && mote_vec2_distance(uvs[found], uv) > 1e-6f)))
                 found++;
+            if (found == count && uvs)
+                uvs[count] = uv;
             if (found == count)
                 vertices[count++] = (mote_vertex){point_of(from, point), normal, {1, 1, 1}};
-            indices[around->corners[i]] = (uint32_t)found;
+            indices[corner] = (uint32_t)found;
         }
     }
     return count;
@@ -106,7 +114,7 @@ static int make_vertices(const mesh_geometry *from, const fans *around, mote_ver
 
 // Returns the vertices, or NULL if memory runs out.
 static mote_vertex *build_vertices(arena *memory, arena *scratch, const mesh_geometry *from,
-                                   mote_solid *out) {
+                                   mote_solid *out, mote_vec2 *uvs) {
     out->index_count = 3 * from->parts.triangle_count;
     uint32_t *indices = NEW_ARRAY(memory, uint32_t, out->index_count + 1);
     mote_vertex *found = NEW_ARRAY(scratch, mote_vertex, out->index_count + 1);
@@ -114,7 +122,7 @@ static mote_vertex *build_vertices(arena *memory, arena *scratch, const mesh_geo
 
     fans around;
     if (indices && found && list_fans(scratch, from, &around)) {
-        out->vertex_count = make_vertices(from, &around, found, indices);
+        out->vertex_count = make_vertices(from, &around, found, uvs, indices);
         kept = NEW_ARRAY(memory, mote_vertex, out->vertex_count + 1);
     }
     if (kept)
@@ -127,10 +135,32 @@ static mote_vertex *build_vertices(arena *memory, arena *scratch, const mesh_geo
 
 bool mote_make_smooth_mesh(arena *memory, arena *scratch, const mesh_geometry *from,
                            mote_solid *out) {
-    return build_vertices(memory, scratch, from, out) != NULL;
+    return build_vertices(memory, scratch, from, out, NULL) != NULL;
 }
 
-static mote_vertex *turn_lathe(arena *memory, arena *scratch, const lathe *shape, mote_solid *out) {
+// A flat face has the whole texture, upright. Otherwise the texture is wrapped round once, with its
+// middle toward +z.
+static void map_triangle(const lathe *shape, const mote_vec3 at[3], float *us, float *vs) {
+    mote_vec3 normal = mote_vec3_normalize(
+        mote_vec3_cross(mote_vec3_sub(at[1], at[0]), mote_vec3_sub(at[2], at[0])));
+    float turn = mote_atan2(normal.x, normal.z) / (2 * MOTE_PI);
+    for (int k = 0; k < 3; k++) {
+        float own =
+            at[k].x == 0 && at[k].z == 0 ? turn : mote_atan2(at[k].x, at[k].z) / (2 * MOTE_PI);
+        us[k] = 0.5f + own - roundf(own - turn);
+        vs[k] =
+            0.5f + (shape == &lathes[MODEL_SPHERE] ? mote_asin(2 * at[k].y) / MOTE_PI : at[k].y);
+        if (fabsf(normal.y) > 0.999f) {
+            us[k] = 0.5f + at[k].x;
+            vs[k] = 0.5f - normal.y * at[k].z;
+        } else if (shape == &lathes[MODEL_CUBE]) {
+            us[k] = 0.5f + at[k].x * normal.z - at[k].z * normal.x;
+        }
+    }
+}
+
+static mote_vertex *turn_lathe(arena *memory, arena *scratch, const lathe *shape, mote_solid *out,
+                               mote_vec2 *uvs) {
     // Points 0 and 1 are the poles, and the rings follow.
     float position[3][2 + MAX_RINGS * MAX_SIDES] = {{0}, {-0.5f, 0.5f}, {0}};
     uint32_t triangles[2 * MAX_RINGS * MAX_SIDES][3];
@@ -155,8 +185,17 @@ static mote_vertex *turn_lathe(arena *memory, arena *scratch, const lathe *shape
                                       .triangle_count = count,
                                       .triangles = (const uint32_t *)triangles},
                             .position = {position[0], position[1], position[2]}};
+    float corner_uvs[2][MAX_LATHE_CORNERS];
+    for (int i = 0; uvs && i < count; i++) {
+        const mote_vec3 at[3] = {point_of(&turned, triangles[i][0]),
+                                 point_of(&turned, triangles[i][1]),
+                                 point_of(&turned, triangles[i][2])};
+        map_triangle(shape, at, corner_uvs[0] + 3 * i, corner_uvs[1] + 3 * i);
+    }
+    turned.uvs[0] = corner_uvs[0];
+    turned.uvs[1] = corner_uvs[1];
     out->is_closed = true;
-    return build_vertices(memory, scratch, &turned, out);
+    return build_vertices(memory, scratch, &turned, out, uvs);
 }
 
 static void fit_unit_box(mote_vertex *vertices, int count) {
@@ -187,10 +226,16 @@ static void scale_about_pivot(const point_style *style, mote_vertex *vertices, i
     }
 }
 
-static bool make_model(arena *memory, arena *scratch, const point_style *style, mote_solid *out) {
+static bool make_model(arena *memory, arena *scratch, const point_style *style, mote_solid *out,
+                       mote_vec2 **uvs) {
     bool is_file = style->model == MODEL_FROM_FILE;
-    mote_vertex *vertices = is_file ? build_vertices(memory, scratch, &style->model_file, out)
-                                    : turn_lathe(memory, scratch, &lathes[style->model], out);
+    int corners = is_file ? 3 * style->model_file.parts.triangle_count : MAX_LATHE_CORNERS;
+    *uvs = NULL;
+    if (style->shape == SHAPE_FROM_FILE && !(*uvs = NEW_ARRAY(memory, mote_vec2, corners)))
+        return false;
+
+    mote_vertex *vertices = is_file ? build_vertices(memory, scratch, &style->model_file, out, *uvs)
+                                    : turn_lathe(memory, scratch, &lathes[style->model], out, *uvs);
     if (vertices && is_file)
         fit_unit_box(vertices, out->vertex_count);
     if (vertices)
@@ -198,9 +243,9 @@ static bool make_model(arena *memory, arena *scratch, const point_style *style, 
     return vertices != NULL;
 }
 
-bool mote_make_model(arena *memory, const point_style *style, mote_solid *out) {
+bool mote_make_model(arena *memory, const point_style *style, mote_solid *out, mote_vec2 **uvs) {
     arena scratch = {.context = memory->context};
-    bool is_made = make_model(memory, &scratch, style, out);
+    bool is_made = make_model(memory, &scratch, style, out, uvs);
     mote_arena_release(&scratch);
     return is_made;
 }

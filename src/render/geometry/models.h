@@ -11,4 +11,5 @@ bool mote_make_smooth_mesh(arena *memory, arena *scratch, const mesh_geometry *f
                            mote_solid *out);
 
 // The model is centred on the origin, and the longest side of its bounding box is 1.
-bool mote_make_model(arena *memory, const point_style *style, mote_solid *out);
+// `*uvs` is NULL unless the style has a texture.
+bool mote_make_model(arena *memory, const point_style *style, mote_solid *out, mote_vec2 **uvs);

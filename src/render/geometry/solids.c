@@ -106,6 +106,13 @@ static bool add_backing(arena *memory, solids *set, const render_layer *layer) {
     return from.vertices && add_solid(memory, set, from, solid);
 }
 
+static bool is_plain_sphere(const point_style *style) {
+    bool is = style->model == MODEL_SPHERE && style->shape != SHAPE_FROM_FILE;
+    for (int k = 0; k < 3; k++)
+        is &= style->scale[k] == 1 && style->pivot[k] == 0;
+    return is;
+}
+
 static bool add_layer(arena *memory, solids *set, const mote_effect *effect,
                       const render_layer *layer) {
     const particle_system *system = &effect->systems[layer->system];
@@ -117,12 +124,15 @@ static bool add_layer(arena *memory, solids *set, const mote_effect *effect,
         solid_source from = {.layer = *layer,
                              .original = layer,
                              .material = &layer->style->material,
-                             .is_sphere = layer->style->model == MODEL_SPHERE};
+                             .is_sphere = is_plain_sphere(layer->style)};
         note_alpha(
             set, system,
             least_alpha(&layer->style->values, offsetof(point_style, color), layer->style->color),
             &from);
-        return mote_make_model(memory, layer->style, &solid) && add_solid(memory, set, from, solid);
+        return mote_make_model(memory, layer->style, &solid, &from.skin.uvs) &&
+               (!from.skin.uvs ||
+                mote_make_skin(memory, layer->style, from.has_alpha, &solid, &from.skin)) &&
+               add_solid(memory, set, from, solid);
     }
 
     for (int i = 0; !layer->style && i < system->links.styles.count; i++)

@@ -1,6 +1,7 @@
 // Solids, as vertices and instances: meshes, cloth, ropes and colliders.
 #pragma once
 
+#include "render/geometry/skins.h"
 #include "render/settings.h"
 
 // Where a solid comes from: a layer's meshes, its links, its image's backing, or else a collider.
@@ -10,6 +11,7 @@ typedef struct solid_source {
     link_style *linked;             // its own copy
     const material_style *material; // NULL for a backing
     bool is_sphere;                 // mote's renderers draw exact ones, instead of its triangles
+    mesh_skin skin;
     int collider;
     uint64_t outline_key; // of the collider, as `vertices` show it
     int capacity;

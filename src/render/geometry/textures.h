@@ -12,3 +12,7 @@ bool mote_make_texture(arena *memory, const point_style *style, mote_texture *ou
 
 // A flipbook that sharpens from the soft spot to an aperture with that many sides, or 1 for a disc.
 bool mote_make_bokeh(arena *memory, int sides, mote_texture *out);
+
+// The next level of a mipmap. False if memory runs out.
+MOTE_PRIVATE_API bool mote_halve_texture(arena *memory, const mote_texture *fine,
+                                         mote_texture *coarse);

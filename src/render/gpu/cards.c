@@ -2,7 +2,7 @@
 #include "render/gpu/renderer.h"
 
 #include "base/string_builder.h"
-#include "render/software/mipmap.h"
+#include "render/geometry/textures.h"
 
 #define MAX_SHEETS (GPU_MAX_TEXTURES - 1) // the last texture has the depths
 #define MAX_UPLOADED (1 << 19)            // cards at a time, which any device has a buffer for
@@ -78,12 +78,15 @@ static void declare_sheets(string_builder *text, const mote_drawing *drawing) {
 void mote_prepare_cards(mote_gl_renderer *renderer) {
     const mote_geometry *frame = &renderer->drawing->frame;
     gpu_pool *pool = &renderer->pool;
-    if (pool->failed || !may_have_cards(renderer->drawing->draw_list))
-        return;
-    if (frame->texture_count > MAX_SHEETS)
+    if (!pool->failed && frame->texture_count > MAX_SHEETS)
         pool->failed = !FAIL(pool->memory->error, MOTE_ERROR_LIMIT,
                              "drawing on a GPU takes at most %d textures, and this scene has %d",
                              MAX_SHEETS, frame->texture_count);
+
+    for (int i = 0; !pool->failed && i < sheet_count(frame); i++)
+        renderer->sheets[i] = make_sheet(pool, frame->textures[i]);
+    if (pool->failed || !may_have_cards(renderer->drawing->draw_list))
+        return;
 
     string_builder sheets = {.memory = pool->memory};
     declare_sheets(&sheets, renderer->drawing);
@@ -91,8 +94,6 @@ void mote_prepare_cards(mote_gl_renderer *renderer) {
     renderer->card_shader =
         mote_gpu_shader(pool, &(gpu_shader_desc){"cards.glsl", sizeof(card_arguments), sheets.bytes,
                                                  .layouts = {"444444i2"}});
-    for (int i = 0; !pool->failed && i < sheet_count(frame); i++)
-        renderer->sheets[i] = make_sheet(pool, frame->textures[i]);
 
     int rows = renderer->drawing->draw_list->grids.most_texels / TEXELS_PER_ROW;
     if (rows > 0)

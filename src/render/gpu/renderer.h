@@ -80,7 +80,7 @@ struct mote_gl_renderer {
     gpu_shader *host_depth_shaders[2]; // the second for several samples
     gpu_shader *dot_shader, *card_shader, *triangle_shader, *line_shader, *sphere_shader;
     gpu_shader *layer_shader, *surface_shaders[SURFACE_PASSES];
-    gpu_shader *map_shader, *rescale_shader;
+    gpu_shader *map_shader, *rescale_shader, *skin_shader;
     gpu_texture *sheets[GPU_MAX_TEXTURES]; // the cards' textures, but for grids'
     gpu_texture *grid_texels;
     gpu_texture *environment, *haze;

@@ -8,7 +8,7 @@
 
 typedef struct gl_solid {
     gpu_stream *vertex_stream, *instance_stream;
-    mote_gl_range vertices, indices;
+    mote_gl_range vertices, indices, uvs;
     gl_items instances; // of the current frame
     mote_vertex *ends;  // of lines, each of which is drawn as an instance
 } gl_solid;
@@ -34,6 +34,8 @@ typedef struct pass_uniforms {
     float shadow_end;
     int32_t stores;
     float solid;
+    int32_t shows_velocity;
+    float texel_density;
 } pass_uniforms;
 
 typedef struct line_arguments {
@@ -90,6 +92,17 @@ static void prepare_triangles(mote_gl_renderer *renderer, gl_solid *buffers,
                                      .layouts = {"333", "4433"}, .per_vertex_buffers = 1});
 }
 
+static void prepare_skin(mote_gl_renderer *renderer, gl_solid *buffers, const mote_vec2 *uvs,
+                         int count) {
+    gpu_pool *pool = &renderer->pool;
+    buffers->uvs = mote_gpu_fill_stream(pool, mote_gpu_stream(pool), uvs, count * sizeof *uvs);
+    if (!renderer->skin_shader)
+        renderer->skin_shader = mote_gpu_shader(
+            pool, &(gpu_shader_desc){"triangles.glsl", sizeof(pass_uniforms),
+                                     "#define HAS_SKIN\nuniform sampler2DArray skin;",
+                                     .layouts = {"333", "2", "4433"}, .per_vertex_buffers = 2});
+}
+
 void mote_prepare_solids(mote_gl_renderer *renderer) {
     const mote_geometry *frame = &renderer->drawing->frame;
     gpu_pool *pool = &renderer->pool;
@@ -111,6 +124,8 @@ void mote_prepare_solids(mote_gl_renderer *renderer) {
 
         buffers->vertex_stream = mote_gpu_stream(pool);
         (solid->line_width > 0 ? prepare_lines : prepare_triangles)(renderer, buffers, solid);
+        if (frame->skins[i].uvs)
+            prepare_skin(renderer, buffers, frame->skins[i].uvs, solid->vertex_count);
         if (!solid->deforms)
             upload_vertices(pool, buffers, solid);
     }
@@ -144,7 +159,8 @@ static pass_uniforms pass_uniforms_of(const mote_gl_renderer *renderer, const so
     return (pass_uniforms){
         {view_uniforms_of(&seen->eye, &size), seen->eye.perspective ? nearest * reach : furthest},
         seen->seconds,
-        .lens_offset = seen->lens_offset};
+        .lens_offset = seen->lens_offset,
+        .shows_velocity = seen->shows_velocity};
 }
 
 // Only links have lines, and they have at most one instance.
@@ -173,6 +189,12 @@ static void draw_solid(const mote_gl_renderer *renderer, int index, const pass_u
         draw.culls = solid->is_closed;
         draw.vertex_count = solid->index_count;
     }
+    if (buffers->uvs.buffer) {
+        draw.shader = renderer->skin_shader;
+        draw.vertices[1] = buffers->uvs;
+        draw.vertices[2] = buffers->instances.range;
+        draw.textures[0] = renderer->sheets[renderer->drawing->frame.skins[index].texture];
+    }
     mote_gpu_draw(renderer->gl, &draw);
 }
 
@@ -180,6 +202,7 @@ static void draw_solids(const mote_gl_renderer *renderer, pass_uniforms pass, gp
     pass.target_size = mote_vec2_make((float)draw.target->width, (float)draw.target->height);
     for (int i = 0; i < renderer->drawing->frame.solid_count; i++, draw.clears = false) {
         pass.solid = (float)i;
+        pass.texel_density = renderer->drawing->opaque->sources.items[i].skin.density;
         draw_solid(renderer, i, &pass, draw);
     }
 }

@@ -43,9 +43,10 @@ void mote_make_surface_images(gl_framebuffer *framebuffer, const mote_gl_rendere
     for (surface_image image = 0; image < SURFACE_IMAGES; image++) {
         image_shape shape = mote_surface_image_shape(renderer->drawing, image, framebuffer->width,
                                                      framebuffer->height);
-        gpu_format format = shape.channels == 1     ? GPU_R32F
-                            : image == IMAGE_MIRROR ? renderer->light_format
-                                                    : GPU_RGBA32F;
+        gpu_format format = shape.channels == 1 ? GPU_R32F
+                            : image == IMAGE_MIRROR || image >= IMAGE_COPIES
+                                ? renderer->light_format
+                                : GPU_RGBA32F;
         if (shape.channels > 0)
             framebuffer->surfaces[image] = mote_gpu_target(pool, shape.width, shape.height, format);
     }

@@ -28,6 +28,8 @@ typedef enum surface_image {
     IMAGE_MIRROR,
     IMAGE_REFLECTIONS,
     IMAGE_HOST_DEPTHS,
+    IMAGE_COPIES, // the light of all blur passes, before the gaps between them are filled
+    IMAGE_GAPS,   // see parts/surface_gaps.glsl
     SURFACE_IMAGES,
     IMAGE_LIGHT = SURFACE_IMAGES, // the framebuffer, which is only drawn into
 } surface_image;
@@ -39,6 +41,9 @@ typedef enum surface_pass {
     PASS_SOLIDS,
     PASS_REFLECTIONS,
     PASS_GROUND,
+    PASS_GAPS,
+    PASS_NEARBY_GAPS,
+    PASS_BLUR,
     SURFACE_PASSES,
 } surface_pass;
 
@@ -49,6 +54,12 @@ typedef struct surface_uniforms {
     float ground_roughness, ground_reflection, ground_radius;
     float occlusion, gain, weight;
     int32_t catches_shadows, has_host_depths, is_mirror, is_far;
+
+    // From one blur pass to the next: the seconds, the distance across the lens, and the change of
+    // the camera's position, axes and relative zoom.
+    float gap_seconds, gap_lens;
+    mote_vec3 gap_position, gap_right, gap_up, gap_forward;
+    float gap_zoom;
 } surface_uniforms;
 
 // One view of the solids, which fills the top left of the layers.
@@ -57,8 +68,9 @@ typedef struct solid_view {
     mote_vec2 lens_offset;
     float seconds; // after the frame's time
     int width, height;
-    bool is_mirror; // it has no limits, and leaves the framebuffer's depths alone
-    int number;     // among the blur passes
+    bool is_mirror;      // it has no limits, and leaves the framebuffer's depths alone
+    int number;          // among the blur passes
+    bool shows_velocity; // in the world, in place of the colours
 } solid_view;
 
 // What a renderer does for the passes. Those that add to their target are named by adds_to_target.
@@ -75,7 +87,7 @@ typedef struct surface_device {
 } surface_device;
 
 static inline bool adds_to_target(surface_pass which) {
-    return which == PASS_SOLIDS || which == PASS_GROUND;
+    return which == PASS_SOLIDS || which == PASS_GROUND || which == PASS_GAPS || which == PASS_BLUR;
 }
 
 // False if the drawing has no use for the pass.

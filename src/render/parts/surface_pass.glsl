@@ -6,6 +6,9 @@ uniform vec3 ground_centre, ground_normal, ground_color;
 uniform float ground_roughness, ground_reflection, ground_radius;
 uniform float occlusion, gain, weight;
 uniform int catches_shadows, has_host_depths, is_mirror, is_far;
+uniform float gap_seconds, gap_lens;
+uniform vec3 gap_position, gap_right, gap_up, gap_forward;
+uniform float gap_zoom;
 
 uniform sampler2D shadow_maps;
 uniform sampler2D materials;
@@ -18,6 +21,10 @@ uniform sampler2D visibilities;
 uniform sampler2D mirror;
 uniform sampler2D reflections;
 uniform sampler2D host_depths;
+uniform sampler2D copies;
+uniform sampler2D gaps;
+
+const int GAP_TILE = 8; // pixels
 
 // The alpha of a layer's colours holds the coverage, plus twice the solid's number.
 float coverage_in(float alpha) {

@@ -35,14 +35,6 @@ typedef struct card_slope {
     float start, rise;
 } card_slope;
 
-// One frame of one level of a mipmap, and its share in the blend of up to four.
-typedef struct texel_tap {
-    const texel_patch *planes[2];
-    const mote_vec4 *texels; // in their place, for a texture that changes and has no mipmap
-    float width, height;
-    float weight;
-} texel_tap;
-
 typedef enum card_form {
     FORM_FLAT, // a parallelogram
     FORM_STRIP,

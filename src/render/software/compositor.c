@@ -72,7 +72,7 @@ compositor *mote_compositor_create(arena *memory, const draw_list *list) {
         return NULL;
 
     int fixed = list->textures.count - list->grids.all.count;
-    for (int i = 0; i < fixed; i++) {
+    for (int i = list->skin_count; i < fixed; i++) {
         if (!mote_make_mipmap(memory, &list->textures.items[i], &textures[i]))
             return NULL;
         textures[i].is_tile = is_tile_texture(list, i);
@@ -292,16 +292,6 @@ static void set_up_strip(const outline *shape, card_setup *setup) {
     }
 }
 
-static void add_tap(card_setup *setup, const mipmap_level *level, int frame, float weight) {
-    size_t first = (size_t)frame * level->width * level->height;
-    setup->taps[setup->tap_count++] =
-        (texel_tap){{level->planes[0] + first, level->planes[1] ? level->planes[1] + first : NULL},
-                    NULL,
-                    (float)level->width,
-                    (float)level->height,
-                    weight / TEXEL_ONE};
-}
-
 // A card's length and width, in pixels.
 static mote_vec2 size_of(const outline *shape) {
     const mote_vec2 *at = shape->corners;
@@ -339,9 +329,7 @@ static void choose_taps(const mipmap *texture, const mote_card *card, const outl
     float footprint =
         MAX(minification(card, shape, levels) * (1 + blur), blur * (float)levels->height);
 
-    // A float's bits are its base-2 logarithm, to within 0.09.
-    float level = (float)bits_of_float(mote_clamp(footprint, 1, 1e9f)) * 0x1p-23f - 127;
-    level = MIN(level, (float)texture->levels.count - 1);
+    float level = mipmap_level_for(texture, footprint);
 
     int frames[2] = {(int)card->frame,
                      (int)card->frame + 1 < texture->frames ? (int)card->frame + 1 : 0};
@@ -350,7 +338,8 @@ static void choose_taps(const mipmap *texture, const mote_card *card, const outl
     for (int i = 0; i < 4; i++) {
         float weight = (i / 2 ? coarser : 1 - coarser) * (i % 2 ? later : 1 - later);
         if (weight > 0)
-            add_tap(setup, &levels[(int)level + i / 2], frames[i % 2], weight);
+            setup->taps[setup->tap_count++] =
+                tap_of(&levels[(int)level + i / 2], frames[i % 2], weight);
     }
 }
 

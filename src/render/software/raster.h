@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/simd/dispatch.h"
+#include "render/software/mipmap.h"
 #include "render/software/projector.h"
 
 #define RASTER_BAND 8 // rows
@@ -25,8 +26,10 @@ typedef struct sample_band {
 
     bool perspective;
     float pixels_per_metre;
-    mote_vec2 centre; // of the picture
-    float solid;      // the number of the one that is being drawn
+    mote_vec2 centre;    // of the picture
+    float solid;         // the number of the one that is being drawn
+    bool shows_velocity; // in place of the colour
+    bool shows_textures; // if not, they only cut their holes
 
     pixel_samples *pixels;
     bool *is_touched; // for each pixel; an untouched pixel's samples hold garbage
@@ -49,15 +52,23 @@ typedef struct edge_function {
     double x, y, constant;
 } edge_function;
 
+// Two levels of a mesh's texture, and the colour that a texel of 1 stands for.
+typedef struct skin_taps {
+    texel_tap levels[2];
+    float peak;
+} skin_taps;
+
 typedef struct triangle {
     edge_function edges[3]; // positive inside
     pixel_box box;
     bool is_back; // it runs clockwise in the picture
     float depths[3];
     mote_vec3 colors[3], normals[3];
+    const skin_taps *skin; // NULL if it has no texture
+    mote_vec2 uvs[3];
 } triangle;
 
-// Fills in all of `face` but `colors` and `normals`. False if the triangle has no pixel in the
+// Fills in all of `face` up to `colors`. False if the triangle has no pixel in the
 // band, or is a back face of a closed mesh.
 bool mote_set_up_triangle(const sample_band *rows, const projected_point *const corners[3],
                           bool is_closed, triangle *face);

@@ -2,7 +2,7 @@
 // row of a shadow map.
 #include "render/software/raster.h"
 
-#include "base/simd/lanes.h"
+#include "render/software/texel_lookup.h"
 
 FORCE_INLINE vfloat mix(const vfloat weights[3], float a, float b, float c) {
     return vf_mul_add(weights[2], vf_set(c),
@@ -68,14 +68,35 @@ FORCE_INLINE void store_mixed(vint wins, float stored[3][MSAA_SAMPLES], int firs
                  mix(weights, corners[0].z, corners[1].z, corners[2].z));
 }
 
+// Gives the colour of a triangle's texture, and returns the lanes that have no hole.
+static vint look_up_skin(const triangle *face, const vfloat weights[3], vfloat color[3]) {
+    const mote_vec2 *uvs = face->uvs;
+    vfloat u = mix(weights, uvs[0].x, uvs[1].x, uvs[2].x);
+    vfloat v = mix(weights, uvs[0].y, uvs[1].y, uvs[2].y);
+    vfloat sum[4] = {vf_set(0), vf_set(0), vf_set(0), vf_set(0)};
+    for (int i = 0; i < 2; i++)
+        add_texels(&face->skin->levels[i], vf_sub(u, vf_floor(u)), vf_sub(v, vf_floor(v)), sum);
+
+    vfloat gain = vf_div(vf_set(face->skin->peak), sum[3]);
+    for (int k = 0; k < 3; k++)
+        color[k] = vf_mul(sum[face->skin->levels[0].planes[1] ? k : 0], gain);
+    return vf_less_equal(vf_set(0.5f), sum[3]);
+}
+
 FORCE_INLINE void fill_samples(const sample_band *rows, const triangle *face, vfloat weights[3],
                                vint is_inside, pixel_samples *samples, int first) {
-    vint wins = store_depth(rows, samples, first, is_inside, depth_on(face, weights));
+    vfloat depth = depth_on(face, weights), texel[3];
+    if (face->skin)
+        is_inside = vi_and(is_inside, look_up_skin(face, weights, texel));
+    vint wins = store_depth(rows, samples, first, is_inside, depth);
     if (!vi_lane_bits(wins))
         return;
 
     store_mixed(wins, samples->color, first, weights, face->colors);
     store_mixed(wins, samples->normal, first, weights, face->normals);
+    for (int k = 0; face->skin && rows->shows_textures && k < 3; k++)
+        store_where(wins, samples->color[k] + first,
+                    vf_mul(vf_load(samples->color[k] + first), texel[k]));
 }
 
 // Two triangles get exactly opposite values for the edge that they share, so they leave no crack.
@@ -124,8 +145,13 @@ static void cast_triangle(const sample_band *rows, const triangle *face) {
 
             vint is_inside = vi_and(is_within(weights),
                                     vf_less_equal(vf_set((float)face->box.left), columns_from(x)));
-            if (vi_lane_bits(is_inside))
-                store_heights(rows, &face->box, x, y, is_inside, depth_on(face, weights));
+            if (!vi_lane_bits(is_inside))
+                continue;
+
+            vfloat depth = depth_on(face, weights), texel[3];
+            if (face->skin)
+                is_inside = vi_and(is_inside, look_up_skin(face, weights, texel));
+            store_heights(rows, &face->box, x, y, is_inside, depth);
         }
     }
 }

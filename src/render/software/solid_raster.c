@@ -33,6 +33,8 @@ typedef struct raster_mesh {
     float radius;            // of its bounding sphere, if it has no `points`
     projected_point *points; // of its vertices, if it has one instance
     piece_chunk *chunks;
+    const mesh_skin *skin; // NULL if it has no texture
+    mipmap texture;
 } raster_mesh;
 
 struct solid_raster {
@@ -64,7 +66,11 @@ typedef struct pose {
 static bool add_mesh(arena *memory, solid_raster *raster, int number) {
     const mote_solid *solid = &raster->drawing->frame.solids[number];
     const solid_source *from = &raster->drawing->opaque->sources.items[number];
-    raster_mesh added = {solid, solid->line_width > 0 ? 2 : 3, from->is_sphere, 0.5f, NULL, NULL};
+    raster_mesh added = {solid, solid->line_width > 0 ? 2 : 3, from->is_sphere, 0.5f,
+                         .skin = from->skin.uvs ? &from->skin : NULL};
+    if (added.skin && !mote_make_mipmap(memory, &added.skin->image, &added.texture))
+        return false;
+
     bool is_single = from->capacity <= 1 && !added.is_sphere;
     if (is_single) {
         added.points = NEW_ARRAY(memory, projected_point, solid->vertex_count + 1);
@@ -147,12 +153,27 @@ static void project_vertices(const raster_job *job, const mote_solid *solid, con
     }
 }
 
-static void dress_triangle(const mote_solid *solid, const pose *placed, const uint32_t at[3],
-                           triangle *face) {
+// An instance has one level of its mipmap, which suits its centre.
+static skin_taps taps_of(const raster_job *job, const raster_mesh *item, const pose *placed) {
+    float pixel = project_point(&job->to_screen, placed->position).w / job->rows.pixels_per_metre;
+    float level =
+        mipmap_level_for(&item->texture, item->skin->density * pixel / placed->instance->scale);
+    const mipmap_level *finer = item->texture.levels.items + (int)level;
+    float coarser = level - (float)(int)level;
+    return (skin_taps){{tap_of(finer, 0, 1 - coarser), tap_of(finer + (coarser > 0), 0, coarser)},
+                       item->texture.peak};
+}
+
+static mote_vec3 color_of(const sample_band *rows, const mote_instance *instance, mote_vec3 own) {
+    return rows->shows_velocity ? instance->velocity : mote_vec3_mul(own, instance->color);
+}
+
+static void dress_triangle(const sample_band *rows, const mote_solid *solid, const pose *placed,
+                           const uint32_t at[3], triangle *face) {
     for (int k = 0; k < 3; k++) {
         const mote_vertex *vertex = &solid->vertices[at[k]];
         mote_vec3 normal = mote_mat3_mul_vec3(placed->to_view, vertex->normal);
-        face->colors[k] = mote_vec3_mul(vertex->color, placed->instance->color);
+        face->colors[k] = color_of(rows, placed->instance, vertex->color);
         face->normals[k] = face->is_back ? mote_vec3_negate(normal) : normal;
     }
 }
@@ -160,17 +181,25 @@ static void dress_triangle(const mote_solid *solid, const pose *placed, const ui
 static void draw_primitives(const raster_job *job, const sample_band *rows, const raster_mesh *item,
                             const pose *placed, const projected_point *points, int first, int end) {
     const mote_solid *solid = item->solid;
+    skin_taps taps;
+    if (item->skin)
+        taps = taps_of(job, item, placed);
+
     for (int i = first; i < end; i++) {
         const uint32_t *at = solid->indices + (size_t)i * item->corners;
         const projected_point *corners[3] = {&points[at[0]], &points[at[1]],
                                              &points[at[item->corners - 1]]};
         triangle face;
         if (item->corners == 2) {
-            mote_vec3 colors[2] = {solid->vertices[at[0]].color, solid->vertices[at[1]].color};
+            mote_vec3 colors[2] = {color_of(rows, placed->instance, solid->vertices[at[0]].color),
+                                   color_of(rows, placed->instance, solid->vertices[at[1]].color)};
             mote_draw_line(rows, corners, colors, solid->line_width);
         } else if (mote_set_up_triangle(rows, corners, solid->is_closed, &face)) {
             if (!rows->heights)
-                dress_triangle(solid, placed, at, &face);
+                dress_triangle(rows, solid, placed, at, &face);
+            face.skin = item->skin ? &taps : NULL;
+            for (int k = 0; item->skin && k < 3; k++)
+                face.uvs[k] = item->skin->uvs[at[k]];
             job->fills->triangle(rows, &face);
         }
     }
@@ -190,7 +219,7 @@ static void draw_piece(const raster_job *job, const sample_band *rows, const ras
     const mote_instance *instance = &item->solid->instances[item->points ? 0 : number];
     if (item->is_sphere) {
         sphere ball;
-        ball.color = instance->color;
+        ball.color = rows->shows_velocity ? instance->velocity : instance->color;
         if (mote_set_up_sphere(rows, project_point(&job->to_screen, position_in(job, instance)),
                                instance->scale / 2, &ball))
             job->fills->sphere(rows, &ball);
@@ -328,6 +357,8 @@ static raster_job job_of(const solid_raster *raster, const solid_view *seen) {
     return (raster_job){
         raster, context, seen, projector_of(&seen->eye, &level, seen->lens_offset),
         .rows = {.width = seen->width,
+                 .shows_velocity = seen->shows_velocity,
+                 .shows_textures = !seen->shows_velocity && !raster->drawing->is_sharp,
                  .perspective = seen->eye.perspective,
                  .pixels_per_metre = seen->eye.zoom * (float)seen->height,
                  .centre = {(float)(seen->width - 1) / 2, (float)(seen->height - 1) / 2}}};

@@ -11,7 +11,7 @@ systems:
       - plexus: {radius: 1, blend: multiply}
       - volume: {shape: smoke}
       - meshes: {shape: sphere, facing: random}
-      - meshes: {shape: cube, color: "#ffffff80"}
+      - meshes: {shape: cube, color: "#ffffff80", texture: hills.png}
       - meshes: {file: tetrahedron.obj}
   - name: trails
     emit: [point: {source: stars, rate: 120, life: 0.1}]

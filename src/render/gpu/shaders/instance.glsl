@@ -8,6 +8,8 @@ uniform vec2 tile_corner, target_size; // the view fills `framebuffer_size` from
 uniform float shadow_end;
 uniform int stores;
 uniform float solid;
+uniform int shows_velocity; // in place of the colour
+uniform float texel_density;
 
 const int STORES_COLOR = 0, STORES_NORMAL = 1;
 
@@ -36,7 +38,7 @@ bool is_in_tile() {
 
 // The samples are half floats.
 vec4 stored(vec3 color, vec3 normal, float depth) {
-    return stores == STORES_COLOR ? vec4(min(color, 65000.0), solid + 1.0)
+    return stores == STORES_COLOR ? vec4(clamp(color, -65000.0, 65000.0), solid + 1.0)
                                   : stores == STORES_NORMAL ? vec4(normal, 1.0) : vec4(shadow_end - depth);
 }
 #endif

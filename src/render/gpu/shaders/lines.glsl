@@ -25,7 +25,7 @@ void cut_end(int k, vec3 here, vec3 other, vec3 color, vec3 other_color) {
     vec3 at = mix(here, other, cut);
     float radius = max(line_width / 2.0 * pixels_per_metre / divisor_at(at.z), 0.5);
     ends[k] = vec4(pixels_of(at) + framebuffer_size / 2.0, radius, at.z);
-    colors[k] = tint * mix(color, other_color, cut);
+    colors[k] = shows_velocity != 0 ? vec3(0.0) : tint * mix(color, other_color, cut);
 }
 
 void main() {

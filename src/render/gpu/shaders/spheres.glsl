@@ -13,7 +13,7 @@ flat out vec3 color;
 
 void main() {
     ball = vec4(through_lens(from_eye(vec3(0.0), origin, rotation, velocity)), origin.w / 2.0);
-    color = tint;
+    color = shows_velocity != 0 ? velocity : tint;
 
     vec2 side = vec2(gl_VertexID % 2, gl_VertexID / 2) * 2.0 - 1.0;
     vec2 centre = ball.xy / divisor_at(ball.z);
