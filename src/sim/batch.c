@@ -14,6 +14,7 @@ typedef struct batch {
     int chunk; // sims
     double seconds;
     atomic_flag is_calling_host;
+    atomic_bool has_unfinished; // large sims, or failures to report
 } batch;
 
 static int64_t count_points(const mote_sim *sim) {
@@ -63,13 +64,32 @@ static void release_serialized(void *all, void *memory) {
     unlock_host(all);
 }
 
-static void advance_group(const batch *all, const mote_context *local, mote_sim *const *sims,
-                          int count) {
-    for (int i = 0; i < count; i++)
-        sims[i]->context = local;
-    mote_advance_together(sims, count, all->seconds);
-    for (int i = 0; i < count; i++)
-        sims[i]->context = all->context;
+static void advance_group(batch *all, const mote_context *local, sim_group group) {
+    for (int i = 0; i < group.count; i++)
+        group.sims[i]->context = local;
+    mote_advance_together(group, all->seconds);
+
+    for (int i = 0; i < group.count; i++) {
+        mote_sim *sim = group.sims[i];
+        sim->context = all->context;
+        sim->is_listed = !can_go_on(sim);
+        if (sim->is_listed)
+            atomic_store(&all->has_unfinished, true);
+    }
+}
+
+// Of the first sims of a list. It is empty if the first is large.
+static sim_group find_group(mote_sim *const *sims, int listed) {
+    int count = 0;
+    for (int64_t points = 0; count < MIN(listed, MAX_TOGETHER) && points < TOGETHER_POINTS &&
+                             sims[count]->effect == sims[0]->effect;
+         count++) {
+        sims[count]->is_small = is_small(sims[count]);
+        if (!sims[count]->is_small)
+            break;
+        points += count_points(sims[count]);
+    }
+    return (sim_group){sims, count, sims + count, listed - count};
 }
 
 // Each worker gets a single-threaded context with that worker's scratch.
@@ -85,12 +105,12 @@ static void advance_chunk(void *argument, int chunk, int worker) {
     mote_sim *const *next = all->sims + chunk * all->chunk;
     mote_sim *const *end = all->sims + MIN((chunk + 1) * all->chunk, all->count);
     while (next < end) {
-        int count = 0;
-        for (int64_t points = 0; next + count < end && points < TOGETHER_POINTS &&
-                                 next[count]->is_small && next[count]->effect == next[0]->effect;)
-            points += count_points(next[count++]);
-        advance_group(all, &local, next, count);
-        next += MAX(count, 1);
+        sim_group group = find_group(next, (int)(end - next));
+        if (group.count > 0)
+            advance_group(all, &local, group);
+        else
+            atomic_store(&all->has_unfinished, true);
+        next += MAX(group.count, 1);
     }
 }
 
@@ -111,7 +131,6 @@ static bool mark_listed(mote_sim *const *sims, int count, mote_error *error) {
             return false;
         }
         sims[i]->is_listed = true;
-        sims[i]->is_small = is_small(sims[i]);
     }
     return true;
 }
@@ -126,12 +145,15 @@ bool mote_sims_advance(mote_sim *const *sims, int count, double seconds, mote_er
 
     // Several chunks for each thread keep all of them busy. The results do not depend on them.
     int threads = sims[0]->context->desc.threads;
-    int chunk = MIN(threads > 1 ? count / (4 * threads) + 1 : count, MAX_TOGETHER);
-    batch all = {sims[0]->context, sims, count, chunk, seconds, ATOMIC_FLAG_INIT};
+    int chunk = threads > 1 ? MIN(count / (4 * threads) + 1, 4 * MAX_TOGETHER) : count;
+    batch all = {sims[0]->context, sims, count, chunk, seconds, ATOMIC_FLAG_INIT, false};
     mote_parallel_for(all.context, DIVIDE_UP(count, chunk), advance_chunk, &all);
 
     bool all_advanced = true;
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; atomic_load(&all.has_unfinished) && i < count; i++) {
+        if (!sims[i]->is_listed)
+            continue;
+
         mote_error *first = all_advanced ? error : NULL;
         sims[i]->is_listed = false;
         all_advanced &= sims[i]->is_small

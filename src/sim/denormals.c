@@ -34,15 +34,21 @@ static void flush_rows(float *values, int count, float least) {
             values[row] = 0;
 }
 
+static int first_due_row(const mote_sim *sim) {
+    return (int)(~(uint64_t)sim->steps % PERIOD) * BLOCK_ROWS;
+}
+
 static void flush_column(const mote_sim *sim, const system_state *state, int column, float least) {
     int count = state->points.count;
-    int start = (int)(~(uint64_t)sim->steps % PERIOD) * BLOCK_ROWS;
-    for (int first = start; first < count; first += PERIOD * BLOCK_ROWS)
+    for (int first = first_due_row(sim); first < count; first += PERIOD * BLOCK_ROWS)
         flush_rows((float *)state->columns[column] + first, MIN(count - first, BLOCK_ROWS), least);
 }
 
 void mote_flush_tiny_motion(const mote_sim *sim, const system_state *state) {
     const particle_system *system = state->system;
+    if (first_due_row(sim) >= state->points.count)
+        return;
+
     if (system->info.grid) {
         for (int i = 0; i < system->step.watched.count; i++)
             flush_column(sim, state, system->step.watched.items[i], TINY_CELL);

@@ -10,6 +10,24 @@ static uint32_t *pooled_columns(const mote_sim *sim) {
     return (void *)((char *)worker_scratch(sim->context, 0) + start);
 }
 
+static void copy_row(const mote_sim *sim, const system_state *state, const pooled_program *program,
+                     int row, uint32_t *to) {
+    void *const *columns = state->columns;
+    const column_list loaded = program->loaded;
+    for (int i = 0; i < loaded.count; i++) {
+        ptrdiff_t column = loaded.items[i];
+        memcpy(to + column * POOLED_STRIDE, (uint32_t *)columns[column] + row, sizeof *to);
+    }
+
+    to += (ptrdiff_t)state->system->all_columns * POOLED_STRIDE;
+    *to = (uint32_t)row;
+
+    const uint32_t *words = sim->inputs;
+    const column_list inputs = program->inputs;
+    for (int i = 0; i < inputs.count; i++)
+        *(to += POOLED_STRIDE) = words[inputs.items[i]];
+}
+
 bool mote_pool_rows(mote_sim *sim, system_state *state, const stage *passes, int first) {
     row_pool *pool = sim->row_pool;
     int count = state->points.count - first;
@@ -24,21 +42,13 @@ bool mote_pool_rows(mote_sim *sim, system_state *state, const stage *passes, int
     if (pool->stage != passes || pool->rows + count > POOLED_ROWS)
         return false;
 
-    const pooled_program program = *passes->pooled;
-    const uint32_t *inputs = sim->inputs;
-    uint32_t *to = pooled_columns(sim) + pool->rows;
-    for (int row = first; row < first + count; row++, to++) {
-        for (int i = 0; i < program.loaded.count; i++) {
-            int column = program.loaded.items[i];
-            memcpy(to + column * POOLED_STRIDE, (uint32_t *)state->columns[column] + row,
-                   sizeof *to);
-        }
+    for (int i = 0; i < count; i++)
+        copy_row(sim, state, passes->pooled, first + i, pooled_columns(sim) + pool->rows + i);
 
-        uint32_t *extra = to + state->system->all_columns * POOLED_STRIDE;
-        *extra = (uint32_t)row;
-        for (int i = 0; i < program.inputs.count; i++)
-            extra[(1 + i) * POOLED_STRIDE] = inputs[program.inputs.items[i]];
-    }
+    // Births are the first of a step to write there.
+    const column_list stored = passes->pooled->stored;
+    for (int i = 0; passes != &state->system->step && i < stored.count; i++)
+        PREFETCH((const uint32_t *)state->columns[stored.items[i]] + first);
 
     pool->spans[pool->span_count++] = (pooled_span){sim, state, first, count};
     pool->rows += count;
@@ -58,9 +68,11 @@ static void return_row(const stage *passes, const pooled_span *span, int row, co
                        bool is_killed) {
     system_state *state = span->state;
     const column_list stored = passes->pooled->stored;
-    for (int i = 0; i < stored.count; i++)
-        memcpy((uint32_t *)state->columns[stored.items[i]] + row,
-               from + stored.items[i] * POOLED_STRIDE, sizeof *from);
+    void *const *columns = state->columns;
+    for (int i = 0; i < stored.count; i++) {
+        ptrdiff_t column = stored.items[i];
+        memcpy((uint32_t *)columns[column] + row, from + column * POOLED_STRIDE, sizeof *from);
+    }
 
     bool is_finite = true;
     for (int i = 0; i < passes->watched.count; i++)

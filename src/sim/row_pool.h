@@ -10,13 +10,20 @@ typedef struct pooled_span {
     int first, count;
 } pooled_span;
 
-// Start with `stage` NULL. While a sim's `row_pool` is set, its rows may wait there.
+// While a sim's `row_pool` is set, its rows may wait there, and its passes belong to the series.
 typedef struct row_pool {
     const stage *stage; // that its rows wait for; NULL if it is empty
     int rows;
     int span_count;
     pooled_span spans[POOLED_ROWS];
+    vm_series series;
 } row_pool;
+
+static inline void start_pool(row_pool *pool) {
+    pool->stage = NULL;
+    pool->series.program = NULL;
+    pool->series.ahead = (lookahead){0};
+}
 
 // Copies out the rows from `first` on, or returns false if the caller has to run the stage on them.
 bool mote_pool_rows(mote_sim *sim, system_state *state, const stage *passes, int first);

@@ -84,8 +84,10 @@ struct mote_sim {
     const mote_effect *effect;
     const mote_context *context; // the effect's, or in mote_sims_advance one worker's part of it
     const executor *executor;
-    void *device; // the executor's
-    arena memory; // holds all but the columns, the sim itself included
+    bool is_listed; // the running call of mote_sims_advance has not finished with it
+    bool is_small;  // mote_sims_advance runs it on one worker
+    void *device;   // the executor's
+    arena memory;   // holds all but the columns, the sim itself included
     uint32_t *inputs;
     vm_table *tables;
     own_table *own_tables; // for each of the effect's; NULL until the host replaces any
@@ -100,8 +102,6 @@ struct mote_sim {
     bool interpolates;
     bool is_quiet;
     bool is_mirrored; // see has_host_copy
-    bool is_listed;   // in the running call of mote_sims_advance
-    bool is_small;    // mote_sims_advance runs it on one worker
     mote_clock clock;
     struct collider_state *colliders;      // NULL if the effect has none
     const mote_colliders *given_colliders; // even if the effect has no use for them
@@ -269,12 +269,6 @@ static inline const void *display_column(const mote_sim *sim, const system_state
 
 static inline uint32_t dead_word(const system_state *state, int word) {
     return atomic_load_explicit(&state->dead[word], memory_order_relaxed);
-}
-
-// Must be inlined, or GCC decides that it has no effect and drops the call.
-FORCE_INLINE void prefetch(const void *memory, size_t bytes) {
-    for (size_t at = 0; at < bytes; at += MEMORY_ALIGNMENT)
-        PREFETCH((const char *)memory + at);
 }
 
 // sim/stage.c
@@ -515,8 +509,21 @@ void mote_set_extra_substeps(mote_sim *sim, system_state *state, float extra);
 
 #define MAX_TOGETHER 32
 
-// mote_sim_advance for small CPU sims of one effect, on one worker. Their failures wait in them.
-void mote_advance_together(mote_sim *const *sims, int count, double seconds);
+// Small CPU sims of one effect, which step together on one worker.
+typedef struct sim_group {
+    mote_sim *const *sims;
+    int count;
+    mote_sim *const *later; // some that the worker takes next, and so prefetches
+    int later_count;
+} sim_group;
+
+// mote_sim_advance for each. Their failures wait in them.
+void mote_advance_together(sim_group group, double seconds);
+
+// A step in which a system could not grow is finished, but no other is begun.
+static inline bool can_go_on(const mote_sim *sim) {
+    return !sim->endless_loop && !sim->shortage.system;
+}
 
 // Makes the colliders' current poses the ones that the next step interpolates from.
 void mote_save_previous_inputs(mote_sim *sim);

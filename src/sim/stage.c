@@ -1,6 +1,7 @@
 // Runs a stage's passes over a system's columns.
 #include "effect/solver.h"
 #include "sim/colliders.h"
+#include "sim/row_pool.h"
 
 static vm_table find_table(const mote_sim *sim, const table_source *from) {
     const system_state *other = &sim->systems[from->system];
@@ -111,6 +112,7 @@ void mote_run_rows(mote_sim *sim, system_state *state, const stage *passes, int 
             .dead = state->dead,
             .watched = passes->watched.items,
             .watched_count = is_last ? passes->watched.count : 0,
+            .series = sim->row_pool ? &sim->row_pool->series : NULL,
         };
         run_pass(sim, state, fused, job, newborn);
         if (is_last)

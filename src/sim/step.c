@@ -1,6 +1,7 @@
 // Advances a sim: for each system and substep, births, then the fused passes, then deaths.
 #include "base/simd/float_mode.h"
 #include "sim/colliders.h"
+#include "sim/prefetch.h"
 #include "sim/row_pool.h"
 #include "sim/storage.h"
 
@@ -9,8 +10,6 @@
 // A time within this fraction of a step counts as that step's time.
 #define STEP_EPSILON 1e-6
 #define MAX_STEPS 0x1p53
-
-#define SHORT_COLUMN 256 // rows
 
 static void show_pose_to_programs(mote_sim *sim, const system_state *state) {
     if (state->system->reads_pose)
@@ -86,33 +85,65 @@ static void end_substep(mote_sim *sim, system_state *state) {
     }
 }
 
-// Among many small sims, each has left the cache by its next step, and its columns are too short
-// for the hardware prefetcher.
-FORCE_INLINE void prefetch_columns(const system_state *state) {
-    size_t rows = (size_t)state->points.count + 1;
-    for (int i = 0; rows <= SHORT_COLUMN && i < state->system->all_columns; i++)
-        prefetch(state->columns[i], ROUND_UP(rows, VM_GROUP) * sizeof(uint32_t));
-}
-
-// Does a part of a substep in each sim, whose newborn rows may wait for each other until its end.
-static void pool_part(mote_sim *const *sims, int count, int system, row_work *part) {
-    row_pool pool;
-    pool.stage = NULL;
-    for (int n = 0; n < count; n++) {
-        if (part == move && n + 1 < count)
-            prefetch_columns(&sims[n + 1]->systems[system]);
-        sims[n]->row_pool = count > 1 ? &pool : NULL;
-        part(sims[n], &sims[n]->systems[system]);
-        sims[n]->row_pool = NULL;
+// The newborn rows of sims that step together may wait for each other until all are born.
+static void give_births(sim_group group, int system, row_pool *pool) {
+    for (int n = 0; n < group.count; n++) {
+        mote_sim *sim = group.sims[n];
+        sim->row_pool = pool;
+        give_birth(sim, &sim->systems[system]);
+        sim->row_pool = NULL;
     }
-    mote_flush_rows(&pool);
+    mote_flush_rows(pool);
 }
 
-static void substep(mote_sim *const *sims, int count, int system) {
-    pool_part(sims, count, system, give_birth);
-    pool_part(sims, count, system, move);
-    for (int n = 0; n < count; n++)
-        end_substep(sims[n], &sims[n]->systems[system]);
+// Memory can fetch only a few lines at once. So a pass that is busy with noise prefetches, a little
+// at a time, the next sim's columns and a sim of the next group. The rest of those columns follows.
+static void move_and_prefetch(mote_sim *sim, system_state *state, const system_state *next,
+                              const mote_sim *later) {
+    const uint32_t *columns[MAX_PREFETCH_COLUMNS];
+    const lookahead needed = next_columns(next, columns);
+    const int rows = ROUND_UP(state->newborn, CACHE_LINE_ROWS);
+    lookahead *offered = &sim->row_pool->series.ahead;
+    *offered = needed;
+    if (later && rows > 0 && rows <= SHORT_COLUMN)
+        offered->count = add_sim_as_columns(later, sim, rows, columns, needed.count);
+    move(sim, state);
+
+    int end = needed.count > 0 ? ROUND_UP(next->points.count, VM_GROUP) : 0;
+    for (int row = offered->count > 0 ? 0 : rows; row < end; row += CACHE_LINE_ROWS)
+        prefetch_row(needed, row);
+    offered->count = 0;
+}
+
+static void move_all(sim_group group, int system, row_pool *pool) {
+    for (int n = 0; n < group.count; n++) {
+        mote_sim *sim = group.sims[n];
+        sim->row_pool = pool;
+        move_and_prefetch(sim, &sim->systems[system],
+                          n + 1 < group.count ? &group.sims[n + 1]->systems[system] : NULL,
+                          n < group.later_count && system == 0 ? group.later[n] : NULL);
+        sim->row_pool = NULL;
+    }
+    mote_flush_rows(pool);
+}
+
+static void substep_together(sim_group group, int system) {
+    row_pool pool;
+    start_pool(&pool);
+    give_births(group, system, &pool);
+    move_all(group, system, &pool);
+}
+
+static void substep(sim_group group, int system) {
+    if (group.count > 1) {
+        substep_together(group, system);
+    } else {
+        give_birth(group.sims[0], &group.sims[0]->systems[system]);
+        move(group.sims[0], &group.sims[0]->systems[system]);
+    }
+
+    for (int n = 0; n < group.count; n++)
+        end_substep(group.sims[n], &group.sims[n]->systems[system]);
 }
 
 static void count_substeps(mote_sim *sim) {
@@ -147,23 +178,24 @@ static void end_step(mote_sim *sim) {
 }
 
 // Of the systems that are joined, from `first` to `last`. Some sims may have more than others.
-static void take_substeps(mote_sim *const *sims, int count, int first, int last) {
+static void take_substeps(sim_group group, int first, int last) {
     for (int k = 0;; k++) {
-        mote_sim *due[MAX_TOGETHER];
-        int due_count = 0;
-        for (int n = 0; n < count; n++)
-            if (k < substep_count(&sims[n]->systems[last]))
-                due[due_count++] = sims[n];
-        if (due_count == 0)
+        mote_sim *sims[MAX_TOGETHER];
+        sim_group due = {sims, 0, group.later, k == 0 ? group.later_count : 0};
+        for (int n = 0; n < group.count; n++)
+            if (k < substep_count(&group.sims[n]->systems[last]))
+                sims[due.count++] = group.sims[n];
+        if (due.count == 0)
             return;
 
         for (int system = first; system <= last; system++)
-            substep(due, due_count, system);
+            substep(due, system);
     }
 }
 
-// The sims are of one effect.
-static void step(mote_sim *const *sims, int count) {
+static void step(sim_group group) {
+    mote_sim *const *sims = group.sims;
+    const int count = group.count;
     const mote_effect *effect = sims[0]->effect;
     for (int n = 0; n < count; n++)
         begin_step(sims[n]);
@@ -174,7 +206,7 @@ static void step(mote_sim *const *sims, int count) {
         if (effect->systems[last].steps_with_next)
             continue;
 
-        take_substeps(sims, count, first, last);
+        take_substeps(group, first, last);
         first = last + 1;
     }
 
@@ -182,9 +214,8 @@ static void step(mote_sim *const *sims, int count) {
         end_step(sims[n]);
 }
 
-// A step in which a system could not grow is finished, but no other is begun.
-static bool can_go_on(const mote_sim *sim) {
-    return !sim->endless_loop && !sim->shortage.system;
+static void step_alone(mote_sim *sim) {
+    step((sim_group){.sims = &sim, .count = 1});
 }
 
 static void clear_events(mote_sim *sim) {
@@ -251,7 +282,7 @@ static void warm_up(mote_sim *sim) {
     motion->legs[0].end = (double)-sim->steps;
     while (sim->steps < 0 && can_go_on(sim)) {
         clear_events(sim);
-        step(&sim, 1);
+        step_alone(sim);
     }
     mote_forget_legs(motion);
 }
@@ -314,13 +345,8 @@ static void extend_path(mote_sim *sim, frame next) {
     }
 }
 
-FORCE_INLINE void prefetch_sim(const mote_sim *sim) {
-    prefetch(sim, offsetof(mote_sim, motion.legs[1]));
-    prefetch(sim + 1, SIM_BLOCK_SIZE - sizeof *sim);
-}
-
 static bool advance(mote_sim *sim, frame next, mote_error *error) {
-    prefetch_sim(sim);
+    prefetch_sim(sim, sim);
     sync_start(sim);
     if (!sim->executor->enter(sim, error))
         return false;
@@ -331,7 +357,7 @@ static bool advance(mote_sim *sim, frame next, mote_error *error) {
     if (sim->profile.clock)
         sim->executor->end_lap(sim, NULL);
     for (int64_t i = 0; i < next.steps && can_go_on(sim); i++)
-        step(&sim, 1);
+        step_alone(sim);
     if (!can_go_on(sim))
         mote_forget_legs(&sim->motion);
 
@@ -352,10 +378,12 @@ static frame tick(mote_sim *sim, double seconds) {
     return (frame){due, due + sim->clock.pending, seconds, mote_clock_fraction(&sim->clock)};
 }
 
-void mote_advance_together(mote_sim *const *sims, int count, double seconds) {
+void mote_advance_together(sim_group group, double seconds) {
+    mote_sim *const *sims = group.sims;
+    const int count = group.count;
     frame frames[MAX_TOGETHER];
     for (int n = 0; n < count; n++) {
-        prefetch_sim(sims[MIN(n + 1, count - 1)]);
+        prefetch_sim(sims[MIN(n + 1, count - 1)], sims[n]);
         sync_start(sims[n]);
         clear_events(sims[n]);
         frames[n] = tick(sims[n], seconds);
@@ -370,7 +398,7 @@ void mote_advance_together(mote_sim *const *sims, int count, double seconds) {
             if (taken < frames[n].steps && can_go_on(sims[n]))
                 due[due_count++] = sims[n];
         if (due_count > 0)
-            step(due, (int)due_count);
+            step((sim_group){due, (int)due_count, group.later, group.later_count});
     }
 
     for (int n = 0; n < count; n++) {

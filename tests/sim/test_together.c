@@ -24,7 +24,14 @@ static const char *const scenes[] = {
     ONE_SYSTEM "    events: [birth, collision]\n"
                "    emit: [point: {rate: 90, life: 0.2, speed: 3, spread: 180}]\n"
                "    update: [collide_plane]\n  - name: ribbons\n"
-               "    emit: [point: {rate: 90, life: 0.1}]\n    draw: [ribbons]\n"};
+               "    emit: [point: {rate: 90, life: 0.1}]\n    draw: [ribbons]\n",
+
+    // Uniforms that follow from the count of points, the seed, the time and the pose.
+    ONE_SYSTEM
+    "    emit: [point: {rate: 900, life: {between: [0.05, 0.1]}}]\n"
+    "    update: [kernel: {code: 'void main() { P += 0.1 * vec3(sqrt(float(TDNumElements())), "
+    "simplexNoise(time, sceneSeed), 0.0) + simplexNoise(P, 1u); }'}]\n"
+    "    forces: [radial: {space: local}]\n"};
 
 static mote_sim *create(const mote_effect *effect, int index) {
     mote_error error;

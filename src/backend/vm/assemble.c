@@ -212,7 +212,9 @@ static void emit_uniform(assembler *as, ir_value value) {
     if (instruction->op == IR_CALL || instruction->op == IR_RESULT)
         return;
 
-    vm_uniform step = {instruction->op, assign_uniform(as, value), {0}, instruction->immediate};
+    vm_uniform step = {.op = instruction->op,
+                       .result = assign_uniform(as, value),
+                       .immediate = instruction->immediate};
     for (int k = 0; k < instruction->operand_count; k++)
         step.operands[k] = uniform_operand(as, value, k);
 
@@ -220,7 +222,7 @@ static void emit_uniform(assembler *as, ir_value value) {
         as->program->constants[step.result] = step.immediate;
     else if (step.op == IR_INPUT)
         as->failed |=
-            !PUSH(as->memory, as->program->inputs, (vm_input){step.result, step.immediate});
+            !PUSH(as->memory, as->program->inputs, (vm_input){step.result, step.immediate, 0});
     else
         as->failed |= !PUSH(as->memory, as->program->prologue, step);
 }
@@ -430,7 +432,7 @@ vm_program *mote_vm_assemble(const ir_function *function, arena *memory, arena *
             emit_value(&as, i);
     }
     plan_prefetch(as.program);
-    return as.failed ? NULL : as.program;
+    return as.failed || !mote_vm_trace_uniforms(as.program, scratch) ? NULL : as.program;
 }
 
 void mote_vm_use_kernel(vm_program *program, const mote_kernel *kernel) {

@@ -3,7 +3,6 @@
 
 #include "backend/vm/vm.h"
 #include "base/simd/dispatch.h"
-#include "base/simd/lookahead.h"
 
 #define VM_BLOCK MOTE_KERNEL_ROWS
 #define BLOCK_GROUPS (VM_BLOCK / MOTE_KERNEL_GROUP_ROWS)
@@ -98,6 +97,12 @@ typedef struct vm_column {
     bool is_repeat; // an earlier operand is the same column
 } vm_column;
 
+// What a uniform follows from. The further bits are those of inputs, several of which may share
+// one.
+#define VM_READS_CONSTANTS 1u
+#define VM_READS_JOB 2u // its columns or its tables
+#define VM_INPUT_BIT(index) ((uint64_t)4 << (index) % 62)
+
 // An IR instruction that is the same for all points. Operands index the uniforms; a call's
 // immediate indexes `calls`, whose operands do so too.
 typedef struct vm_uniform {
@@ -105,11 +110,13 @@ typedef struct vm_uniform {
     int result;
     int operands[3];
     uint32_t immediate;
+    uint64_t reads;
 } vm_uniform;
 
 typedef struct vm_input {
     int uniform;
     uint32_t word;
+    uint64_t bit; // in `reads`
 } vm_input;
 
 typedef struct vm_shifted {
@@ -146,7 +153,14 @@ static inline int mark_dead(const vm_job *job, int row) {
 }
 
 // uniforms.c
+
+// Fills in the prologue's `reads`, and the inputs' bits. False if memory runs out.
+bool mote_vm_trace_uniforms(vm_program *program, arena *scratch);
+
 void mote_vm_compute_uniforms(const vm_job *job, mote_simd simd, uint32_t *uniforms);
+
+// The same, where they hold those of another job of this program.
+void mote_vm_update_uniforms(const vm_job *job, mote_simd simd, uint32_t *uniforms);
 
 // scatter.c
 

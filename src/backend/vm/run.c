@@ -41,9 +41,12 @@ typedef struct machine {
     uint64_t saturated;
 } machine;
 
+static int operand_count(const vm_program *program) {
+    return program->columns.count + program->uniform_count + program->register_count;
+}
+
 static size_t table_size(const vm_program *program) {
-    int operands = program->columns.count + program->uniform_count + program->register_count;
-    return ROUND_UP((operands + 1) * sizeof(void *), MEMORY_ALIGNMENT);
+    return ROUND_UP((operand_count(program) + 1) * sizeof(void *), MEMORY_ALIGNMENT);
 }
 
 static size_t uniform_words(const vm_program *program) {
@@ -114,14 +117,20 @@ static lookahead next_prefetch_columns(machine *m, const uint32_t *columns[MAX_P
     return next;
 }
 
-// A block's first native calls prefetch the next block.
+// A block's first native calls prefetch the next block, or else what later jobs need.
 static void call_library(mote_kernel_block *block, int function, const void *const *inputs,
                          void *const *outputs) {
     machine *m = (machine *)block;
     const uint32_t *columns[MAX_PREFETCH_COLUMNS];
     lookahead next = next_prefetch_columns(m, columns);
-    mote_native_sweep(m->simd, function, block->tables, inputs, outputs,
-                      ROUND_UP(block->rows, WIDEST_LANES), next);
+    if (m->job->series && next.count == 0) {
+        next = m->job->series->ahead;
+        m->job->series->ahead.count = 0;
+    }
+
+    int rows = m->simd == MOTE_SIMD_AVX512 ? ROUND_UP(block->rows, WIDEST_LANES)
+                                           : ROUND_UP(block->rows, MAX_LANES);
+    mote_native_sweep(m->simd, function, block->tables, inputs, outputs, rows, next);
 }
 
 static void call_native(machine *m, const vm_call *call) {
@@ -281,6 +290,17 @@ static void prepare(machine *m) {
 
     uint32_t *uniforms = (uint32_t *)((char *)m->operands + table_size(program));
     uint32_t *registers = uniforms + uniform_words(program);
+    vm_series *series = m->job->series;
+    if (series && operand_count(program) < MAX_SERIES_OPERANDS) {
+        m->operands = series->operands;
+        uniforms = series->uniforms;
+        if (series->program == program) {
+            mote_vm_update_uniforms(m->job, m->simd, uniforms);
+            return;
+        }
+        series->program = program;
+    }
+
     void **operand = m->operands + program->columns.count;
     for (int i = 0, count = program->uniform_count; i < count; i++)
         *operand++ = uniforms + i;
@@ -291,10 +311,15 @@ static void prepare(machine *m) {
 }
 
 static void interpret_block(machine *m) {
-    for (int i = 0; i < m->job->program->columns.count; i++) {
-        int shifted = m->job->program->columns.items[i].shifted;
-        m->operands[i] =
-            shifted < 0 ? find_column(m->job, i) + m->block.first : (void *)m->shifted[shifted];
+    void *const *const sources = m->job->sources, *const *const targets = m->job->targets;
+    const vm_column *bound = m->job->program->columns.items;
+    const int first = m->block.first;
+    void **operand = m->operands;
+    for (int left = m->job->program->columns.count; left > 0; left--, bound++) {
+        if (UNLIKELY(bound->shifted >= 0))
+            *operand++ = (void *)m->shifted[bound->shifted];
+        else
+            *operand++ = (uint32_t *)(bound->is_target ? targets : sources)[bound->column] + first;
     }
 
     run_body(m);

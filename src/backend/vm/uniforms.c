@@ -55,19 +55,68 @@ static uint32_t compute(const vm_job *job, const vm_uniform *step, const uint32_
     }
 }
 
-void mote_vm_compute_uniforms(const vm_job *job, mote_simd simd, uint32_t *uniforms) {
+static void run_prologue(const vm_job *job, mote_simd simd, uint32_t *uniforms, uint64_t changed) {
     const vm_program *program = job->program;
-    memcpy(uniforms, program->constants, program->uniform_count * sizeof *uniforms);
+    const uint32_t *words = job->inputs;
+    const vm_input *input = program->inputs.items;
+    for (int left = program->inputs.count; left > 0; left--, input++) {
+        if (uniforms[input->uniform] != words[input->word]) {
+            uniforms[input->uniform] = words[input->word];
+            changed |= input->bit;
+        }
+    }
 
-    const vm_input *inputs = program->inputs.items;
-    for (int i = 0, count = program->inputs.count; i < count; i++)
-        uniforms[inputs[i].uniform] = job->inputs[inputs[i].word];
-
-    for (int i = 0, count = program->prologue.count; i < count; i++) {
-        const vm_uniform *step = &program->prologue.items[i];
+    const vm_uniform *step = program->prologue.items;
+    for (int left = program->prologue.count; left > 0; left--, step++) {
+        if (!(step->reads & changed))
+            continue;
         if (step->op == IR_CALL)
             call_once(job, simd, &program->calls.items[step->immediate], uniforms);
         else
             uniforms[step->result] = compute(job, step, uniforms);
     }
+}
+
+void mote_vm_compute_uniforms(const vm_job *job, mote_simd simd, uint32_t *uniforms) {
+    memcpy(uniforms, job->program->constants, job->program->uniform_count * sizeof *uniforms);
+    run_prologue(job, simd, uniforms, VM_READS_CONSTANTS);
+}
+
+void mote_vm_update_uniforms(const vm_job *job, mote_simd simd, uint32_t *uniforms) {
+    run_prologue(job, simd, uniforms, VM_READS_JOB);
+}
+
+static uint64_t trace_call(const vm_call *call, uint64_t *reads) {
+    uint64_t all = mote_native_table_count(call->function) > 0 ? VM_READS_JOB : 0;
+    for (int k = 0; k < call->input_count; k++)
+        all |= reads[call->inputs[k]];
+    for (int k = 0; k < call->output_count; k++)
+        reads[call->outputs[k]] = all;
+    return all;
+}
+
+static uint64_t trace_step(const vm_uniform *step, uint64_t *reads) {
+    uint64_t all = step->op < IR_ARITHMETIC_COUNT ? 0 : VM_READS_JOB;
+    for (int k = 0; k < COUNT_OF(step->operands); k++)
+        all |= reads[step->operands[k]];
+    return reads[step->result] = all;
+}
+
+bool mote_vm_trace_uniforms(vm_program *program, arena *scratch) {
+    uint64_t *reads = NEW_ARRAY(scratch, uint64_t, program->uniform_count);
+    if (!reads)
+        return false;
+
+    for (int i = 0; i < program->inputs.count; i++) {
+        vm_input *input = &program->inputs.items[i];
+        reads[input->uniform] = input->bit = VM_INPUT_BIT(i);
+    }
+    for (int i = 0; i < program->prologue.count; i++) {
+        vm_uniform *step = &program->prologue.items[i];
+        step->reads =
+            VM_READS_CONSTANTS |
+            (step->op == IR_CALL ? trace_call(&program->calls.items[step->immediate], reads)
+                                 : trace_step(step, reads));
+    }
+    return true;
 }

@@ -2,6 +2,7 @@
 // the cost of decoding it is shared by all of them.
 #pragma once
 
+#include "base/simd/lookahead.h"
 #include "compiler/ir/ir.h"
 #include "data/grid.h"
 #include "data/scatter.h"
@@ -46,6 +47,17 @@ typedef struct vm_sums {
     atomic_bool has_carries;
 } vm_sums;
 
+#define MAX_SERIES_OPERANDS 512 // a program with more is prepared anew for each job
+
+// Short jobs that follow each other on one worker, as those of many small sims do. A job that has
+// the program of the last one computes only the uniforms whose inputs differ.
+typedef struct vm_series {
+    const vm_program *program; // that the arrays are ready for; start with NULL
+    lookahead ahead;           // for later jobs. The first call that prefetches it empties it.
+    void *operands[MAX_SERIES_OPERANDS];
+    uint32_t uniforms[MAX_SERIES_OPERANDS];
+} vm_series;
+
 typedef struct vm_job {
     const vm_program *program;
     const uint32_t *inputs;
@@ -71,6 +83,8 @@ typedef struct vm_job {
 
     // NULL unless the rows are its cells. They cannot die, so a non-finite value becomes 0.
     const mote_grid_info *grid;
+
+    vm_series *series; // NULL unless the context has one thread
 
     // Only batch.c sets these, for a job of one block.
     const mote_kernel_search *search;
