@@ -65,6 +65,48 @@ TEST(routes_widen_until_they_hold_the_best_way_and_reach_new_agents_at_once) {
     world_close(&w);
 }
 
+static void paint_sealed_room(world *w, int column, int row) {
+    world_paint(w, column - 4, row - 4, 8, 8, 0);
+    world_paint(w, column - 3, row - 3, 6, 6, 1);
+}
+
+static int routed_cells(const world *w, int group) {
+    return box_area(w->crowd->solver->plan.extents[group].area);
+}
+
+// The goal is in the open, in a sealed room, and in a solid block. One agent is sealed in too.
+TEST(what_cannot_be_reached_does_not_widen_the_routes) {
+    world w;
+    open_walled(&w);
+    paint_sealed_room(&w, 200, 100);
+    paint_sealed_room(&w, 170, 120);
+    world_paint(&w, 196, 126, 8, 8, 0);
+    world_add(&w, 170, 120, 0);
+    world_add(&w, 185, 100, 0);
+
+    const float rows[] = {115, 100, 130};
+    for (int i = 0; i < 3; i++) {
+        world_set_goal(&w, goal_at(200, rows[i], 0.5f));
+        world_run(&w, 3.5f);
+        assert_near(hypot(w.view->x[1] - 200, w.view->y[1] - rows[i]), i ? 4.5 : 0, 0.6);
+        assert_between(routed_cells(&w, 0), 1, 200 * 200);
+    }
+    world_close(&w);
+}
+
+// The goal is in a solid block behind the long wall, so the first extent holds no way toward it.
+TEST(routes_widen_to_get_nearer_to_what_cannot_be_reached) {
+    world w;
+    open_walled(&w);
+    world_paint(&w, 500, 520, 2, 4, 0);
+    world_paint(&w, 516, 496, 8, 8, 0);
+    world_set_goal(&w, goal_at(520, 500, 1));
+    world_add(&w, 480, 500, 0);
+    world_run(&w, 5 * STEP);
+    require(w.view->vy[0] < -15);
+    world_close(&w);
+}
+
 TEST(pressure_spreads_as_it_does_on_a_small_map) {
     world small, large;
     world_open(&small, 400, 100);
@@ -102,6 +144,15 @@ TEST(a_half_built_route_of_part_of_the_map_is_restored) {
         check_restores(&w, &other, 4);
     }
     require(mote_crowd_snapshot_size(w.crowd) < 3000000);
+
+    // With the goal in a wall, the region around it waits for its turn.
+    world_paint(&w, 196, 96, 8, 8, 0);
+    paint_sealed_room(&w, 150, 140);
+    w.crowd->solver->desc.route_budget = other.crowd->solver->desc.route_budget = 1000;
+    for (int i = 0; i < 300 && !w.crowd->solver->plan.best_open.cell; i++)
+        world_run(&w, STEP);
+    require(w.crowd->solver->plan.best_open.cell);
+    check_restores(&w, &other, 60);
     require(mote_crowd_probe(other.crowd, (mote_vec2){950, 100}, 0).heading.x == 0);
     world_close(&w);
     world_close(&other);
@@ -164,6 +215,8 @@ TEST(a_long_search_gives_way_to_a_newer_order_but_only_once) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(routes_widen_until_they_hold_the_best_way_and_reach_new_agents_at_once),
+        cmocka_unit_test(what_cannot_be_reached_does_not_widen_the_routes),
+        cmocka_unit_test(routes_widen_to_get_nearer_to_what_cannot_be_reached),
         cmocka_unit_test(pressure_spreads_as_it_does_on_a_small_map),
         cmocka_unit_test(a_half_built_route_of_part_of_the_map_is_restored),
         cmocka_unit_test(a_long_search_keeps_to_each_steps_budget_and_is_restored_in_every_phase),

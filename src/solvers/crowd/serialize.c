@@ -143,6 +143,17 @@ static void serialize_waiting(serializer *stream, const nav_grid *map, cell_box 
     }
 }
 
+static void serialize_island(serializer *stream, const nav_grid *map, cell_box area,
+                             island *region) {
+    int cell = serialize_cell(stream, map, region->cell);
+    mote_serialize_words(stream, &region->gap, 1);
+    mote_serialize_require(stream, has_cell(map, area, cell), "a cell of a route");
+    if (has_extents(stream, map))
+        mote_serialize_flag(stream, &region->is_open);
+    if (serializer_restores(stream))
+        region->cell = cell;
+}
+
 static void serialize_rebuild(serializer *stream, planner *plan, route_phase phase) {
     const nav_grid *map = plan->map;
     wavefront *front = &plan->front;
@@ -154,16 +165,15 @@ static void serialize_rebuild(serializer *stream, planner *plan, route_phase pha
     route_extent extent = serialize_extent(stream, map, plan->extent);
     if (serializer_restores(stream)) {
         plan->extent = extent;
+        plan->flooded = plan->best_open = (island){0};
         mote_wave_fence(front, map, extent.area);
     }
 
-    if (phase == ROUTE_FLOOD) {
-        int nearest = serialize_cell(stream, map, plan->nearest_cell);
-        mote_serialize_words(stream, &plan->nearest_gap, 1);
-        mote_serialize_require(stream, has_cell(map, extent.area, nearest), "a cell of a route");
-        if (serializer_restores(stream))
-            plan->nearest_cell = nearest;
-    }
+    if (phase == ROUTE_FLOOD)
+        serialize_island(stream, map, extent.area, &plan->flooded);
+    if (has_extents(stream, map) &&
+        mote_serialize_count(stream, &(int){plan->best_open.cell != 0}, 1, "a route's region"))
+        serialize_island(stream, map, extent.area, &plan->best_open);
 
     serialize_cells(stream, map, extent.area, front->costs, MAX_WAVE_COST, "a route's cost");
     serialize_cells(stream, map, extent.area, front->distances, UNREACHED, "a route's distance");

@@ -70,7 +70,7 @@ static bool may_be_shorter_outside(const planner *plan, int group, int column, i
 
     // An agent in a wall has no way, and is about to be moved.
     int32_t distance = plan->distances[group][cell_index(map, column, row)];
-    float length = distance == UNREACHED ? 0 : (float)distance / CELL_LENGTH;
+    float length = distance == UNREACHED ? 0 : (float)(distance % ISLAND_DISTANCE) / CELL_LENGTH;
     return length * length > MIN(MIN(west, east), MIN(north, south));
 }
 

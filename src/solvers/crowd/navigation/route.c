@@ -212,6 +212,7 @@ static int64_t begin(planner *plan) {
     plan->free_cells = is_whole ? plan->map->groups[plan->group].free_cells : plan->map->size;
     plan->cursor = plan->map->size;
     plan->front.settled = 0;
+    plan->best_open = (island){0};
     plan->phase = ROUTE_SPREAD;
 
     int64_t work = sweep_area(plan, sweeps_of(plan)->prepare);
@@ -249,6 +250,42 @@ static void flood_into(planner *plan, int cell) {
     }
 }
 
+// Whether the map goes on beyond a cell at the side of an area.
+static bool is_on_open_side(const nav_grid *map, cell_box area, int column, int row) {
+    return (column == area.left && column > 0) || (row == area.top && row > 0) ||
+           (column == area.right - 1 && area.right < map->width) ||
+           (row == area.bottom - 1 && area.bottom < map->height);
+}
+
+static bool do_ways_reach_open_side(const planner *plan) {
+    cell_box area = plan->extent.area;
+    for (int row = area.top; row < area.bottom; row++) {
+        int hop =
+            row == area.top || row == area.bottom - 1 ? 1 : MAX(area.right - area.left - 1, 1);
+        for (int column = area.left; column < area.right; column += hop)
+            if (is_on_open_side(plan->map, area, column, row) &&
+                plan->front.distances[cell_index(plan->map, column, row)] < ISLAND_DISTANCE)
+                return true;
+    }
+    return false;
+}
+
+static void spread_over(planner *plan, island region, bool is_doubtful) {
+    int32_t distance = is_doubtful ? DOUBTFUL_DISTANCE : ISLAND_DISTANCE;
+    mote_wave_start(&plan->front, distance);
+    mote_wave_seed(&plan->front, region.cell, distance);
+    plan->phase = ROUTE_SPREAD;
+}
+
+static int64_t finish(planner *plan) {
+    if (!plan->best_open.cell)
+        return publish(plan);
+
+    spread_over(plan, plan->best_open, do_ways_reach_open_side(plan));
+    plan->best_open = (island){0};
+    return 1;
+}
+
 // Looks through one row of the area, or what is left of it.
 static int64_t search(planner *plan) {
     const nav_grid *map = plan->map;
@@ -256,7 +293,7 @@ static int64_t search(planner *plan) {
     cell_box area = plan->extent.area;
     int row = MAX(row_of_cell(map, MAX(plan->cursor, MAX_LANES)), area.top);
     if (row >= area.bottom || front->settled == plan->free_cells)
-        return publish(plan);
+        return finish(plan);
 
     int end = cell_index(map, area.right, row);
     int start = MIN(MAX(plan->cursor, cell_index(map, area.left, row)), end);
@@ -267,8 +304,7 @@ static int64_t search(planner *plan) {
     plan->cursor = cell < end ? cell : cell_index(map, 0, row + 1);
     if (cell < end) {
         plan->flood_head = plan->flood_tail = 0;
-        plan->nearest_cell = cell;
-        plan->nearest_gap = INFINITY;
+        plan->flooded = (island){cell, INFINITY, false};
         plan->phase = ROUTE_FLOOD;
         flood_into(plan, cell);
     }
@@ -278,15 +314,30 @@ static int64_t search(planner *plan) {
 static void consider(planner *plan, int cell) {
     int row = row_of_cell(plan->map, cell);
     int column = column_of_cell(plan->map, cell);
+    island *region = &plan->flooded;
+    region->is_open |= is_on_open_side(plan->map, plan->extent.area, column, row);
 
     for (int i = 0; i < plan->target_count; i++) {
         const target *goal = &plan->targets[i];
         float gap = mote_vec2_length(offset_to(goal, column, row)) - goal->radius;
-        if (is_sought(plan, goal) && gap < plan->nearest_gap) {
-            plan->nearest_gap = gap;
-            plan->nearest_cell = cell;
+        if (is_sought(plan, goal) && gap < region->gap) {
+            region->gap = gap;
+            region->cell = cell;
         }
     }
+}
+
+// Open regions may be joined outside the extent, so only the best of them can be sure of its way.
+static void end_flood(planner *plan) {
+    island region = plan->flooded;
+    if (region.is_open && (!plan->best_open.cell || region.gap < plan->best_open.gap)) {
+        region = plan->best_open;
+        plan->best_open = plan->flooded;
+    }
+
+    plan->phase = ROUTE_SEARCH;
+    if (region.cell)
+        spread_over(plan, region, region.is_open);
 }
 
 static int64_t flood(planner *plan, int budget) {
@@ -301,11 +352,8 @@ static int64_t flood(planner *plan, int budget) {
         work += 1 + plan->target_count / SWEEP_DISCOUNT;
     }
 
-    if (plan->flood_head == plan->flood_tail) {
-        mote_wave_start(&plan->front, ISLAND_DISTANCE);
-        mote_wave_seed(&plan->front, plan->nearest_cell, ISLAND_DISTANCE);
-        plan->phase = ROUTE_SPREAD;
-    }
+    if (plan->flood_head == plan->flood_tail)
+        end_flood(plan);
     return work;
 }
 

@@ -38,6 +38,13 @@ static inline route_extent whole_extent(const nav_grid *map) {
     return (route_extent){all_cells(map), all_cells(map), MOTE_MAP_MAX_SIDE};
 }
 
+// A region with no way to a goal, within the extent.
+typedef struct island {
+    int cell;     // its nearest to a goal; 0 for no island
+    float gap;    // from there
+    bool is_open; // it may go on outside the extent
+} island;
+
 // One group is rebuilt at a time, in grids of the planner's own, and then published whole.
 typedef struct planner {
     const mote_context *context;
@@ -75,8 +82,8 @@ typedef struct planner {
     int cursor;      // of the search
 
     int flood_head, flood_tail; // in the wave's entries, which are idle meanwhile
-    int nearest_cell;
-    float nearest_gap;
+    island flooded;
+    island best_open; // which is routed last
 } planner;
 
 // Distances start from this far inside a goal's edge, so that its outer cells slope toward it.
@@ -84,6 +91,9 @@ typedef struct planner {
 
 // Distances in regions with no way to a goal start from here.
 #define ISLAND_DISTANCE (1 << 30)
+
+// Or from here, if a way outside the extent may lead to a better region. No detour is this long.
+#define DOUBTFUL_DISTANCE (ISLAND_DISTANCE + 3 * MOTE_MAP_MAX_SIDE * CELL_LENGTH)
 
 bool mote_planner_init(planner *plan, nav_grid *map, const float *mean_fill, arena *memory);
 
