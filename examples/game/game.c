@@ -99,12 +99,15 @@ static bool is_soldier(const game *g, int index) {
     return g->agents->teams[index] == SQUAD && g->agents->agents[index] != g->now.beacon;
 }
 
+// Whoever touches the box, so that a click selects too.
 void game_select(game *g, mote_vec2 corner, mote_vec2 opposite) {
+    mote_vec2 low = mote_vec2_min(corner, opposite);
+    mote_vec2 high = mote_vec2_max(corner, opposite);
     for (int i = 0; i < g->agents->count; i++) {
         mote_vec2 at = position_at(g, i);
-        bool is_inside =
-            (at.x < corner.x) != (at.x < opposite.x) && (at.y < corner.y) != (at.y < opposite.y);
-        g->agents->attributes[SELECTED][i] = is_inside && is_soldier(g, i) ? 1.0f : 0;
+        float gap = mote_vec2_distance(at, mote_vec2_min(mote_vec2_max(at, low), high));
+        bool is_chosen = gap <= g->agents->radii[i] && is_soldier(g, i);
+        g->agents->attributes[SELECTED][i] = is_chosen ? 1.0f : 0;
     }
 }
 

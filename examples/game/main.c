@@ -11,55 +11,66 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-// In metres, and within the arena.
-static mote_vec2 mouse_position(void) {
-    int x, y;
-    SDL_GetMouseState(&x, &y);
+// In metres. It follows the events, as a quick drag may begin and end within one frame.
+typedef struct mouse {
+    mote_vec2 position, drag_start;
+    bool is_dragging;
+} mouse;
+
+static mote_vec2 arena_point(int x, int y) {
     return mote_vec2_make(mote_clamp((float)x / PIXELS, 0, COLUMNS),
                           mote_clamp((float)y / PIXELS, 0, ROWS));
 }
 
-static bool handle(game *g, const SDL_Event *event, mote_vec2 *drag_start, mote_error *error) {
+static bool handle(game *g, const SDL_Event *event, mouse *m, mote_error *error) {
     int pressed = event->type == SDL_MOUSEBUTTONDOWN ? event->button.button : 0;
+    int released = event->type == SDL_MOUSEBUTTONUP ? event->button.button : 0;
     SDL_Keycode key = event->type == SDL_KEYDOWN ? event->key.keysym.sym : SDLK_UNKNOWN;
+    if (event->type == SDL_MOUSEMOTION)
+        m->position = arena_point(event->motion.x, event->motion.y);
+    if (pressed || released)
+        m->position = arena_point(event->button.x, event->button.y);
+
     if (pressed == SDL_BUTTON_LEFT)
-        *drag_start = mouse_position();
-    if (event->type == SDL_MOUSEBUTTONUP && event->button.button == SDL_BUTTON_LEFT)
-        game_select(g, *drag_start, mouse_position());
+        *m = (mouse){m->position, m->position, true};
+    if (released == SDL_BUTTON_LEFT && m->is_dragging) {
+        game_select(g, m->drag_start, m->position);
+        m->is_dragging = false;
+    }
 
     if (pressed == SDL_BUTTON_RIGHT)
-        return game_send_selected(g, mouse_position(), error);
+        return game_send_selected(g, m->position, error);
     if (key == SDLK_SPACE)
-        return game_fire_mortar(g, mouse_position(), error);
+        return game_fire_mortar(g, m->position, error);
     if (key == SDLK_F5)
         return game_save(g, error);
     return key != SDLK_F9 || game_load(g, error);
 }
 
-static bool show(SDL_Window *window, screen *s, const game *g, mote_vec2 drag_start,
-                 mote_error *error) {
-    char title[64];
-    snprintf(title, sizeof title, "Horde: %d kills%s", g->now.kills,
-             game_beacon_health(g) > 0 ? "" : ". The beacon is lost: F9 goes back");
+static bool show(SDL_Window *window, screen *s, const game *g, mouse m, mote_error *error) {
+    char title[128];
+    snprintf(title, sizeof title, "Horde: %d kills. %s", g->now.kills,
+             game_beacon_health(g) > 0
+                 ? "Drag to select, right-click to send, space to shell, F5 to save"
+                 : "The beacon is lost: F9 goes back");
     SDL_SetWindowTitle(window, title);
 
-    mote_vec2 low = mote_vec2_scale(mote_vec2_min(drag_start, mouse_position()), PIXELS);
-    mote_vec2 high = mote_vec2_scale(mote_vec2_max(drag_start, mouse_position()), PIXELS);
+    mote_vec2 low = mote_vec2_scale(mote_vec2_min(m.drag_start, m.position), PIXELS);
+    mote_vec2 high = mote_vec2_scale(mote_vec2_max(m.drag_start, m.position), PIXELS);
     SDL_FRect box = {low.x, low.y, high.x - low.x, high.y - low.y};
-    bool ok =
-        draw_game(s, g, SDL_GetMouseState(NULL, NULL) & SDL_BUTTON_LMASK ? &box : NULL, error);
+    bool ok = draw_game(s, g, m.is_dragging ? &box : NULL, error);
     SDL_RenderPresent(s->renderer);
     return ok;
 }
 
 static bool play(SDL_Window *window, screen *s, game *g, mote_error *error) {
     mote_clock clock = mote_clock_make(STEP, 4);
-    mote_vec2 drag_start = {0, 0};
+    mouse m = {0};
     for (Uint64 last = SDL_GetTicks64();;) {
         for (SDL_Event event; SDL_PollEvent(&event);) {
             if (event.type == SDL_QUIT)
                 return true;
-            if (!handle(g, &event, &drag_start, error))
+            if (!handle(g, &event, &m, error))
                 return false;
         }
 
@@ -69,8 +80,7 @@ static bool play(SDL_Window *window, screen *s, game *g, mote_error *error) {
         for (int due = mote_clock_advance(&clock, seconds); due > 0; due--)
             if (game_beacon_health(g) > 0 && !game_step(g, error))
                 return false;
-        if (!mote_world_advance(g->effects->world, seconds, error) ||
-            !show(window, s, g, drag_start, error))
+        if (!mote_world_advance(g->effects->world, seconds, error) || !show(window, s, g, m, error))
             return false;
     }
 }
