@@ -5,7 +5,9 @@
 #include "base/threads/parallel.h"
 
 #define AGENTS_PER_LAYER 8192 // at least
-#define NODES_PER_BAND 8192
+#define NODES_PER_BAND 4096   // at least
+#define BANDS_PER_THREAD 2
+#define MAX_QUEUED 10 // sweeps
 
 bool mote_pressure_init(pressure *press, nav_grid *map, arena *memory) {
     *press = (pressure){.context = memory->context,
@@ -13,7 +15,7 @@ bool mote_pressure_init(pressure *press, nav_grid *map, arena *memory) {
                         .layer_count = MIN(memory->context->desc.threads, MAX_LAYERS)};
 
     for (int i = 0; i < press->layer_count; i++)
-        if (!(press->layers[i] = new_grid(map, memory, (size_t)map->size)))
+        if (!(press->layers[i] = new_grid(map, memory, 2 * (size_t)map->size)))
             return false;
 
     float **grids[] = {&press->fill,   &press->last_fill, &press->mean_fill, &press->source,
@@ -104,29 +106,69 @@ static void move_window(pressure *press, cell_box fresh) {
                        grow_box(fresh, 1, press->map->width + 1, press->map->height + 1));
 }
 
-typedef struct sweep_job {
+// The grids outgrow the cache, so several sweeps run together, each a row behind the one before.
+// In a band of rows, each also stays one row further from the next band. Then the wedges that this
+// leaves between the bands are filled in.
+
+typedef struct queued_sweep {
+    node_sweep *run;
+    const float *from;
+    float *to;
+} queued_sweep;
+
+typedef struct sweep_queue {
     const pressure *press;
-    node_sweep *sweep;
-    int band_rows;
-} sweep_job;
+    queued_sweep sweeps[MAX_QUEUED];
+    int count, bands;
+} sweep_queue;
+
+static void sweep_row(const sweep_queue *queue, int index, int row) {
+    const pressure *press = queue->press;
+    queued_sweep sweep = queue->sweeps[index];
+    int start = cell_index(press->map, 0, row);
+    sweep.run(press, sweep.from, sweep.to, start + press->window.left, start + press->window.right);
+}
+
+static int band_top(const sweep_queue *queue, int band) {
+    cell_box window = queue->press->window;
+    return window.top + (window.bottom - window.top) * band / queue->bands;
+}
 
 static void sweep_band(void *argument, int band, int worker) {
     (void)worker;
-    const sweep_job *job = argument;
-    cell_box window = job->press->window;
-    int top = window.top + band * job->band_rows;
-
-    for (int row = top; row < MIN(top + job->band_rows, window.bottom); row++) {
-        int start = cell_index(job->press->map, 0, row);
-        job->sweep(job->press, start + window.left, start + window.right);
-    }
+    const sweep_queue *queue = argument;
+    int top = band_top(queue, band);
+    int bottom = band_top(queue, band + 1);
+    for (int lead = top; lead < bottom + queue->count; lead++)
+        for (int i = 0; i < queue->count; i++)
+            if (lead - i >= top + (band > 0 ? i : 0) &&
+                lead - i < bottom - (band + 1 < queue->bands ? i : 0))
+                sweep_row(queue, i, lead - i);
 }
 
-static void sweep_window(const pressure *press, node_sweep *sweep) {
-    cell_box window = press->window;
-    sweep_job job = {press, sweep, NODES_PER_BAND / MAX(window.right - window.left, 1)};
-    mote_parallel_for(press->context, DIVIDE_UP(window.bottom - window.top, job.band_rows),
-                      sweep_band, &job);
+static void sweep_wedge(void *argument, int wedge, int worker) {
+    (void)worker;
+    const sweep_queue *queue = argument;
+    int middle = band_top(queue, wedge + 1);
+    for (int i = 1; i < queue->count; i++)
+        for (int row = middle - i; row < middle + i; row++)
+            sweep_row(queue, i, row);
+}
+
+static void run_queue(sweep_queue *queue) {
+    const pressure *press = queue->press;
+    int rows = press->window.bottom - press->window.top;
+    int most = MIN(rows / (2 * MAX_QUEUED), box_area(press->window) / NODES_PER_BAND);
+    queue->bands = MAX(MIN(most, BANDS_PER_THREAD * press->context->desc.threads), 1);
+    mote_parallel_for(press->context, queue->bands, sweep_band, queue);
+    mote_parallel_for(press->context, queue->bands - 1, sweep_wedge, queue);
+    queue->count = 0;
+}
+
+static void enqueue(sweep_queue *queue, node_sweep *run, const float *from, float *to) {
+    if (queue->count == MAX_QUEUED)
+        run_queue(queue);
+    queue->sweeps[queue->count++] = (queued_sweep){run, from, to};
 }
 
 static void swap(float **a, float **b) {
@@ -135,10 +177,10 @@ static void swap(float **a, float **b) {
     *b = was;
 }
 
-static void blur(pressure *press, const float *from, float **to, int passes) {
+static void iterate(sweep_queue *queue, pressure *press, node_sweep *run, const float *from,
+                    float **to, int passes) {
     for (int i = 0; i < passes; i++) {
-        press->blur_input = i == 0 ? from : *to;
-        sweep_window(press, sweeps_of(press)->blur);
+        enqueue(queue, run, i == 0 ? from : *to, press->spare);
         swap(to, &press->spare);
     }
 }
@@ -146,24 +188,24 @@ static void blur(pressure *press, const float *from, float **to, int passes) {
 void mote_pressure_solve(pressure *press, pressure_tuning tuning) {
     const pressure_sweeps *sweeps = sweeps_of(press);
     press->tuning = tuning;
-
     move_window(press, window_around(press->map, &press->all, window_margin(&tuning)));
-
     swap(&press->fill, &press->last_fill);
-    sweep_window(press, sweeps->merge);
-    blur(press, press->fill, &press->fill, tuning.blurs);
-    blur(press, press->fill, &press->view, tuning.view_blurs - tuning.blurs);
 
-    sweep_window(press, sweeps->make_source);
-    for (int i = 0; i < tuning.iterations; i++) {
-        sweep_window(press, sweeps->relax);
-        swap(&press->values, &press->spare);
-    }
-    mote_pressure_make_field(press);
+    sweep_queue queue = {.press = press};
+    enqueue(&queue, sweeps->merge, NULL, press->fill);
+    iterate(&queue, press, sweeps->blur, press->fill, &press->fill, tuning.blurs);
+    iterate(&queue, press, sweeps->blur, press->fill, &press->view,
+            tuning.view_blurs - tuning.blurs);
+    enqueue(&queue, sweeps->make_source, press->fill, press->source);
+    iterate(&queue, press, sweeps->relax, press->values, &press->values, tuning.iterations);
+    enqueue(&queue, sweeps->make_field, press->values, press->field);
+    run_queue(&queue);
 }
 
 void mote_pressure_make_field(pressure *press) {
-    sweep_window(press, sweeps_of(press)->make_field);
+    sweep_queue queue = {.press = press};
+    enqueue(&queue, sweeps_of(press)->make_field, press->values, press->field);
+    run_queue(&queue);
 }
 
 void mote_pressure_clear(pressure *press, cell_box window) {

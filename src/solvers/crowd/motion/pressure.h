@@ -11,6 +11,12 @@
 // in any order.
 #define SPLAT_SCALE 1024
 
+// What a cell's agents give to a node and to the next one east. Agents in neighbouring cells then
+// add to different pairs, and each pair takes one addition.
+typedef struct splat_pair {
+    uint32_t west, east;
+} splat_pair;
+
 // The most threads that splat at once, each into a grid (a layer) of its own.
 #define MAX_LAYERS 16
 
@@ -59,23 +65,22 @@ typedef struct pressure {
     pressure_tuning tuning;
 
     int layer_count, layers_used;
-    int layer_rows;               // how many agents each has
-    uint32_t *layers[MAX_LAYERS]; // zero between steps
+    int layer_rows;                 // how many agents each has
+    splat_pair *layers[MAX_LAYERS]; // zero between steps
     agent_stats stats[MAX_LAYERS], all;
     float typical_mass, typical_speed; // 0 without the column
 
     // Only these nodes are swept. Outside them, every grid is zero.
     cell_box window;
 
-    float *fill;             // density divided by the limit
-    float *view;             // blurred further: the density that pedestrians perceive
-    float *last_fill;        // `fill` at the previous step
-    float *mean_fill;        // the running mean of `fill`, for congestion
-    float *source;           // the pressure equation's right-hand side
-    float *values;           // the pressure itself
-    float *spare;            // what a sweep writes before it is swapped in
-    const float *blur_input; // what the blur reads
-    float *field;            // FIELD_CHANNELS for each node
+    float *fill;      // density divided by the limit
+    float *view;      // blurred further: the density that pedestrians perceive
+    float *last_fill; // `fill` at the previous step
+    float *mean_fill; // the running mean of `fill`, for congestion
+    float *source;    // the pressure equation's right-hand side
+    float *values;    // the pressure itself
+    float *spare;     // what a sweep writes before it is swapped in
+    float *field;     // FIELD_CHANNELS for each node
 } pressure;
 
 bool mote_pressure_init(pressure *press, nav_grid *map, arena *memory);
@@ -99,8 +104,8 @@ static inline cell_box cells_of(const agent_stats *stats) {
                       (int)stats->bottom + 1};
 }
 
-// Works on the nodes from `start` to `end`, of one row.
-typedef void node_sweep(const pressure *press, int start, int end);
+// Works on the nodes from `start` to `end`, of one row. It may read the rows on either side.
+typedef void node_sweep(const pressure *press, const float *from, float *to, int start, int end);
 
 typedef struct pressure_sweeps {
     void (*splat)(pressure *press, int layer, const agent_columns *agents, int start, int end);

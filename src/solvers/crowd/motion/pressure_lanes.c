@@ -15,31 +15,34 @@
 
 typedef struct footprints {
     _Alignas(MEMORY_ALIGNMENT) int32_t cells[BLOCK];
-    uint32_t parts[4][BLOCK]; // for each corner of the cell
+    splat_pair north[BLOCK], south[BLOCK];
 } footprints;
+
+FORCE_INLINE void store_pairs(splat_pair *pairs, vint both, vint east) {
+    vfloat west = vf_from_bits(vi_sub(both, east));
+    vf_store(pairs, vf_zip_low(west, vf_from_bits(east)));
+    vf_store((float *)pairs + LANE_COUNT, vf_zip_high(west, vf_from_bits(east)));
+}
 
 FORCE_INLINE void find_footprints(footprints *prints, int i, vlocation spot) {
     vfloat south = vf_mul(spot.within.y, vf_set(SPLAT_SCALE));
     vint south_parts = vf_to_int(south);
-    vint north_parts = vi_sub(vi_set(SPLAT_SCALE), south_parts);
-    vint north_east = vf_to_int(vf_mul(vf_sub(vf_set(SPLAT_SCALE), south), spot.within.x));
-    vint south_east = vf_to_int(vf_mul(south, spot.within.x));
-
     vi_store(prints->cells + i, spot.cell);
-    vi_store(prints->parts[0] + i, vi_sub(north_parts, north_east));
-    vi_store(prints->parts[1] + i, north_east);
-    vi_store(prints->parts[2] + i, vi_sub(south_parts, south_east));
-    vi_store(prints->parts[3] + i, south_east);
+    store_pairs(prints->north + i, vi_sub(vi_set(SPLAT_SCALE), south_parts),
+                vf_to_int(vf_mul(vf_sub(vf_set(SPLAT_SCALE), south), spot.within.x)));
+    store_pairs(prints->south + i, south_parts, vf_to_int(vf_mul(south, spot.within.x)));
 }
 
-static void stamp(const footprints *prints, int count, uint32_t *north, int stride) {
-    uint32_t *south = north + stride;
+FORCE_INLINE void add_pair(splat_pair *sum, splat_pair part) {
+    *sum = (splat_pair){sum->west + part.west, sum->east + part.east};
+}
+
+static void stamp(const footprints *prints, int count, splat_pair *north, int stride) {
+    splat_pair *south = north + stride;
     for (int i = 0; i < count; i++) {
         int cell = prints->cells[i];
-        north[cell] += prints->parts[0][i];
-        south[cell] += prints->parts[2][i];
-        north[cell + 1] += prints->parts[1][i];
-        south[cell + 1] += prints->parts[3][i];
+        add_pair(north + cell, prints->north[i]);
+        add_pair(south + cell, prints->south[i]);
     }
 }
 
@@ -69,14 +72,19 @@ static void splat(pressure *press, int layer, const agent_columns *agents, int s
     for (int first = start; first < end; first += BLOCK) {
         int count = MIN(end - first, BLOCK);
         for (int i = 0; i < count; i += LANE_COUNT) {
-            vlocation spot = locate(&map, vp_load(agents->x, agents->y, first + i));
-            find_footprints(&prints, i, spot);
+            vpoint position = vp_load(agents->x, agents->y, first + i);
+            if (i + LANE_COUNT > count)
+                position = vp_select(vi_before(i, count), position,
+                                     (vpoint){vf_set(agents->x[first]), vf_set(agents->y[first])});
+            if (first + BLOCK + i < end) {
+                PREFETCH(agents->x + first + BLOCK + i);
+                PREFETCH(agents->y + first + BLOCK + i);
+            }
 
-            vint live = vi_before(i, count);
-            low = vp_select(
-                live, (vpoint){vf_min(low.x, spot.point.x), vf_min(low.y, spot.point.y)}, low);
-            high.x = vf_max(high.x, vf_keep(live, spot.point.x));
-            high.y = vf_max(high.y, vf_keep(live, spot.point.y));
+            vlocation spot = locate(&map, position);
+            find_footprints(&prints, i, spot);
+            low = (vpoint){vf_min(low.x, spot.point.x), vf_min(low.y, spot.point.y)};
+            high = (vpoint){vf_max(high.x, spot.point.x), vf_max(high.y, spot.point.y)};
         }
         stamp(&prints, count, press->layers[layer], press->map->stride);
 
@@ -93,8 +101,9 @@ static void splat(pressure *press, int layer, const agent_columns *agents, int s
     press->stats[layer] = found;
 }
 
-static void merge(const pressure *press, int start, int end) {
-    uint32_t *layers[MAX_LAYERS];
+static void merge(const pressure *press, const float *unused, float *merged, int start, int end) {
+    (void)unused;
+    splat_pair *layers[MAX_LAYERS];
     int count = 0;
     for (int i = 0, row = row_of_cell(press->map, start); i < press->layers_used; i++) {
         cell_box cells = cells_of(&press->stats[i]);
@@ -104,22 +113,39 @@ static void merge(const pressure *press, int start, int end) {
 
     vfloat per_part = vf_set(2 / (SPLAT_SCALE * press->tuning.limit));
     const float *per_area = press->map->per_area;
-    float *merged = press->fill;
     for (int node = start; node < end; node += LANE_COUNT) {
         vint parts = vi_set(0);
         for (int i = 0; i < count; i++) {
-            parts = vi_add(parts, vi_load(layers[i] + node));
-            vi_store(layers[i] + node, vi_set(0));
+            // From the east of the pair before each node, to the west of the node's own.
+            const uint32_t *words = (const uint32_t *)(layers[i] + node) - 1;
+            vfloat low = vf_load(words);
+            vfloat high = vf_load(words + LANE_COUNT);
+            parts =
+                vi_add(parts, vi_add(vf_bits(vf_evens(low, high)), vf_bits(vf_odds(low, high))));
         }
 
         // Halved, because the conversion is signed.
         vfloat fill = vf_mul(vf_from_int(vi_shift_right(parts, 1)), per_part);
         vf_store(merged + node, vf_mul(fill, vf_load(per_area + node)));
     }
+
+    // No agent is in the window's last column, whose pairs the next row may be reading.
+    for (int i = 0; i < count; i++)
+        memset(layers[i] + start, 0, (size_t)(end - start - 1) * sizeof(splat_pair));
+}
+
+// A copy, as a compiler must assume that any store of a vector changes the map.
+typedef struct links {
+    const float *east_links, *south_links, *per_links;
+    int stride;
+} links;
+
+FORCE_INLINE links links_of(const nav_grid *map) {
+    return (links){map->east_links, map->south_links, map->per_links, map->stride};
 }
 
 // The mean of the four neighbours, by how open the links to them are.
-FORCE_INLINE vfloat mean_around(const nav_grid *map, const float *grid, int node) {
+FORCE_INLINE vfloat mean_around(const links *map, const float *grid, int node) {
     const float *at = grid + node;
     vfloat across = vf_mul_add(vf_load(map->east_links + node), vf_load(at + 1),
                                vf_mul(vf_load(map->east_links + node - 1), vf_load(at - 1)));
@@ -134,11 +160,8 @@ FORCE_INLINE vfloat positive_part(vfloat value) {
     return vf_keep(vf_less(vf_set(1e-12f), value), value);
 }
 
-static void blur(const pressure *press, int start, int end) {
-    const nav_grid map = *press->map;
-    const float *fill = press->blur_input;
-    float *blurred = press->spare;
-
+static void blur(const pressure *press, const float *fill, float *blurred, int start, int end) {
+    const links map = links_of(press->map);
     for (int node = start; node < end; node += LANE_COUNT) {
         vfloat sum = vf_add(vf_load(fill + node), mean_around(&map, fill, node));
         vf_store(blurred + node, positive_part(vf_mul(sum, vf_set(0.5f))));
@@ -151,14 +174,15 @@ FORCE_INLINE vfloat excess_of(vfloat fill) {
     return vf_div(vf_sub(fill, one), vf_max(vf_mul_add(fill, vf_set(0.5f), vf_set(0.5f)), one));
 }
 
-static void make_source(const pressure *press, int start, int end) {
+static void make_source(const pressure *press, const float *fills, float *source, int start,
+                        int end) {
     vfloat stride = vf_set(press->tuning.stride);
     vfloat max_growth = vf_set(0.5f * press->tuning.stride); // so no pressure below half full
     vfloat stiffness = vf_set(press->tuning.stiffness);
     vfloat mean_fill_rate = vf_set(press->tuning.mean_fill_rate);
 
     for (int node = start; node < end; node += LANE_COUNT) {
-        vfloat fill = vf_load(press->fill + node);
+        vfloat fill = vf_load(fills + node);
         vfloat excess = excess_of(fill);
 
         // A change much faster than walking can make comes from births or deaths, and will not go
@@ -166,7 +190,7 @@ static void make_source(const pressure *press, int start, int end) {
         vfloat growth = vf_sub(excess, excess_of(vf_load(press->last_fill + node)));
         vint walked = vf_less(vf_abs(growth), vf_add(stride, stride));
         growth = vf_keep(walked, vf_clamp(growth, vf_neg(stride), max_growth));
-        vf_store(press->source + node, vf_mul(vf_mul_add(excess, stride, growth), stiffness));
+        vf_store(source + node, vf_mul(vf_mul_add(excess, stride, growth), stiffness));
 
         if (press->tuning.mean_fill_rate > 0) {
             vfloat mean_fill = vf_blend(vf_load(press->mean_fill + node), fill, mean_fill_rate);
@@ -176,11 +200,9 @@ static void make_source(const pressure *press, int start, int end) {
 }
 
 // One projected Jacobi iteration.
-static void relax(const pressure *press, int start, int end) {
-    const nav_grid map = *press->map;
-    const float *values = press->values;
+static void relax(const pressure *press, const float *values, float *relaxed, int start, int end) {
+    const links map = links_of(press->map);
     const float *source = press->source;
-    float *relaxed = press->spare;
     vfloat weight = vf_set(RELAXATION / (4 + press->tuning.compliance));
 
     for (int node = start; node < end; node += LANE_COUNT) {
@@ -201,11 +223,10 @@ FORCE_INLINE vfloat fall_along(const float *value, const float *link, int offset
     return vf_ratio(fall, vf_add(ahead, behind));
 }
 
-static void make_field(const pressure *press, int start, int end) {
-    const nav_grid map = *press->map;
-    const float *values = press->values;
+static void make_field(const pressure *press, const float *values, float *field, int start,
+                       int end) {
+    const links map = links_of(press->map);
     const float *fills = press->fill;
-    float *field = press->field;
 
     for (int node = start; node < end; node += LANE_COUNT) {
         const float *value = values + node;
