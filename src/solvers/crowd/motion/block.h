@@ -4,7 +4,7 @@
 #include "solvers/crowd/solver.h"
 #include "solvers/crowd/vectors.h"
 
-#define BLOCK 64
+#define BLOCK 128
 
 // The count is copied, as a compiler must assume that any store of a vector changes it.
 #define EACH_VECTOR(i, b) for (int i = 0, i##_end = (b)->count; i < i##_end; i += LANE_COUNT)
@@ -15,11 +15,12 @@ typedef struct block {
     chunk_report report;
     uint32_t words;     // all agents' `word`, ORed
     bool has_relocated; // and so `relocated` is valid
+    bool are_all_live;
+    uint32_t arriving[BLOCK / 32]; // a bit for each agent
 
     _Alignas(MEMORY_ALIGNMENT) float x[BLOCK];
     float y[BLOCK], vx[BLOCK], vy[BLOCK];
     uint32_t live[BLOCK];      // a mask
-    uint32_t arriving[BLOCK];  // a mask
     uint32_t relocated[BLOCK]; // a mask
     int32_t group[BLOCK];
     float skin[BLOCK];

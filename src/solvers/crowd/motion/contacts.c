@@ -3,6 +3,8 @@
 #include "base/threads/parallel.h"
 #include "solvers/crowd/solver.h"
 
+#define AHEAD 48 // discs
+
 static int chunk_end(const crowd_solver *solver, int chunk) {
     return MIN((chunk + 1) * CHUNK_AGENTS, solver->now.agents.count);
 }
@@ -28,20 +30,24 @@ static void make_discs(void *job, int chunk, int worker) {
     float *discs = solver->discs;
     float radius = solver->radii[0];
     for (int i = start; i < end; i++) {
-        discs[4 * i] = x[order[i]];
-        discs[4 * i + 1] = y[order[i]];
+        int row = order[i];
+        int ahead = order[MIN(i + AHEAD, end - 1)];
+        PREFETCH(x + ahead);
+        PREFETCH(y + ahead);
+        PREFETCH(solver->row_ranks + ahead);
+        PREFETCH(solver->row_parties + ahead);
+
+        discs[4 * i] = x[row];
+        discs[4 * i + 1] = y[row];
         discs[4 * i + 2] = radius;
         discs[4 * i + 3] = 1;
+        solver->ranks[i] = solver->row_ranks[row];
+        solver->parties[i] = solver->row_parties[row];
     }
     for (int i = start; (agents.radius || agents.group) && i < end; i++)
         discs[4 * i + 2] = radius_of(solver, &agents, order[i]);
     for (int i = start; agents.mass && i < end; i++)
         discs[4 * i + 3] = load_mass(agents.mass + order[i]);
-
-    for (int i = start; i < end; i++) {
-        solver->ranks[i] = solver->row_ranks[order[i]];
-        solver->parties[i] = solver->row_parties[order[i]];
-    }
 
     for (int i = start; solver->now.has_barriers && i < end; i++) {
         int row = order[i];

@@ -97,14 +97,19 @@ FORCE_INLINE vint disc_at(const neighbourhood *around, vint k, vint exists, vint
     return vi_select(exists, vi_add(k, offset), self);
 }
 
-// A bit for each of `count` discs from the `first` on that may touch.
+FORCE_INLINE bool has_disc(const neighbourhood *around, int k) {
+    return vi_any(vi_less(vi_set((uint32_t)k), around->ends[2]));
+}
+
+// A bit for each of a batch of discs, from the `first` on, that may touch.
 FORCE_INLINE vint find_close(const crowd_solver *solver, const contact_sum *sum,
-                             const neighbourhood *around, int first, int count) {
+                             const neighbourhood *around, int first) {
     _Alignas(MEMORY_ALIGNMENT) int32_t starts[BATCH][LANE_COUNT];
-    for (int i = 0; i < count; i++) {
-        vint k = vi_set((uint32_t)(first + i));
-        vi_store(starts[i],
-                 vi_shift_left(disc_at(around, k, vi_less(k, around->ends[2]), sum->self), 2));
+    int count = 0;
+    vint k = vi_set((uint32_t)first);
+    for (vint exists; count < BATCH && vi_any(exists = vi_less(k, around->ends[2])); count++) {
+        vi_store(starts[count], vi_shift_left(disc_at(around, k, exists, sum->self), 2));
+        k = vi_add(k, vi_set(1));
     }
 
     vint bits = vi_set(0);
@@ -125,9 +130,8 @@ FORCE_INLINE vint find_close(const crowd_solver *solver, const contact_sum *sum,
 // comes first, and then each lane goes through only the discs that passed.
 FORCE_INLINE void touch_all(const crowd_solver *solver, contact_sum *sum,
                             const neighbourhood *around) {
-    int longest = (int)greatest_lane(vf_from_int(around->ends[2]));
-    for (int first = 0; first < longest; first += BATCH) {
-        vint bits = find_close(solver, sum, around, first, MIN(longest - first, BATCH));
+    for (int first = 0; has_disc(around, first); first += BATCH) {
+        vint bits = find_close(solver, sum, around, first);
         for (vint left; vi_any(left = vi_less(vi_set(0), bits));) {
             vint lowest = vi_and(bits, vi_sub(vi_set(0), bits));
             vint exponent = vi_shift_right(vf_bits(vf_from_int(lowest)), 23);
@@ -179,6 +183,8 @@ static void separate_block(const crowd_solver *solver, int start, int end) {
         push = vp_add(push, vp_scale((vpoint){vf_neg(push.y), push.x}, vf_set(SIDESTEP)));
 
         vp_store(x, y, i - start, push);
+        PREFETCH(solver->contact_vx + solver->grid.order[i]);
+        PREFETCH(solver->contact_vy + solver->grid.order[i]);
     }
 
     for (int i = start; i < end; i++) {

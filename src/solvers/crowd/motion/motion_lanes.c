@@ -15,35 +15,64 @@ FORCE_INLINE vfloat greatest_part(vpoint a) {
     return vf_from_bits(vi_max(vf_bits(vf_abs(a.x)), vf_bits(vf_abs(a.y))));
 }
 
-static void load(block *b) {
+// Stops the agents that are not finite or not in the block, and slows those that are too fast.
+static void tame(block *b, vfloat fastest) {
+    EACH_VECTOR(i, b) {
+        vpoint velocity = vp_load(b->vx, b->vy, i);
+        vfloat greatest = greatest_part(velocity);
+        vint live =
+            vf_is_finite(greatest_part((vpoint){greatest_part(vp_load(b->x, b->y, i)), greatest}));
+        live = vi_and(live, vi_before(i, b->count));
+        vi_store(b->live + i, live);
+        vp_store(b->vx, b->vy, i,
+                 vp_scale(velocity, vf_keep(live, vf_div(fastest, vf_max(greatest, fastest)))));
+    }
+}
+
+static void load_motion(block *b, vfloat fastest) {
+    const agent_columns agents = b->solver->now.agents;
+    int first = b->first;
+    vint farthest = vi_set(0);
+    vint quickest = vi_set(0);
+    EACH_VECTOR(i, b) {
+        vpoint position = vp_load(agents.x, agents.y, first + i);
+        vpoint velocity = vp_load(agents.vx, agents.vy, first + i);
+        farthest = vi_max(farthest, vf_bits(greatest_part(position)));
+        quickest = vi_max(quickest, vf_bits(greatest_part(velocity)));
+        vp_store(b->x, b->y, i, position);
+        vp_store(b->vx, b->vy, i, velocity);
+        vi_store(b->live + i, vi_set(UINT32_MAX));
+    }
+
+    vint is_tame = vi_and(vf_is_finite(vf_from_bits(farthest)),
+                          vf_less_equal(vf_from_bits(quickest), fastest));
+    b->are_all_live = b->count == BLOCK && !vi_any(vi_not(is_tame));
+    if (!b->are_all_live)
+        tame(b, fastest);
+}
+
+static void load_traits(block *b, vfloat fastest) {
     const crowd_solver *solver = b->solver;
     const agent_columns agents = solver->now.agents;
     const nav_grid *map = &solver->map;
-    vfloat fastest = vf_set(MAX_STRIDE * map->cell / solver->now.seconds);
 
+    vfloat skin = vf_set(solver->skins[0]);
+    vfloat usual_speed = vf_min(vf_set(solver->speeds[0]), fastest);
     EACH_VECTOR(i, b) {
-        int row = b->first + i;
-        vpoint position = vp_load(agents.x, agents.y, row);
-        vpoint velocity = vp_load(agents.vx, agents.vy, row);
-        vfloat greatest = greatest_part(velocity);
-        vint live = vf_is_finite(greatest_part((vpoint){greatest_part(position), greatest}));
-        live = vi_and(live, vi_before(i, b->count));
-        if (vi_any(vi_or(vi_not(live), vf_less(fastest, greatest))))
-            velocity =
-                vp_scale(velocity, vf_keep(live, vf_div(fastest, vf_max(greatest, fastest))));
+        vi_store(b->group + i, vi_set(0));
+        vf_store(b->skin + i, skin);
+        vf_store(b->speed + i, usual_speed);
+    }
 
-        vint group = load_group(&agents, row, map);
-        vfloat speed =
-            agents.speed ? load_speed(agents.speed + row) : by_group(map, solver->speeds, group);
-
-        vp_store(b->x, b->y, i, position);
-        vp_store(b->vx, b->vy, i, velocity);
-        vi_store(b->live + i, live);
-        vi_store(b->arriving + i, vi_set(0));
+    for (int i = 0; agents.group && i < b->count; i += LANE_COUNT) {
+        vint group = load_group(&agents, b->first + i, map);
         vi_store(b->group + i, group);
         vf_store(b->skin + i, by_group(map, solver->skins, group));
-        vf_store(b->speed + i, vf_min(speed, fastest));
+        if (!agents.speed)
+            vf_store(b->speed + i, vf_min(by_group(map, solver->speeds, group), fastest));
     }
+    for (int i = 0; agents.speed && i < b->count; i += LANE_COUNT)
+        vf_store(b->speed + i, vf_min(load_speed(agents.speed + b->first + i), fastest));
 
     for (int i = 0; agents.order && i < b->count; i += LANE_COUNT) {
         vfloat speed = vf_keep(is_ordered(b, i), vp_length(wish_of(b, i)));
@@ -160,7 +189,7 @@ static vpoint approach(block *b, int i, vint in_goal, vpoint heading) {
     vint inside = vi_and(vi_and(in_goal, to.sought), vf_less_equal(to.distance, to.radius));
     vint fresh = vi_and(inside, vi_equal(vi_load(arrived), vi_set(0)));
     vi_store(arrived, vi_select(fresh, vi_add(goal, vi_set(1)), vi_load(arrived)));
-    vi_store(b->arriving + i, vi_or(vi_load(b->arriving + i), fresh));
+    b->arriving[i / 32] |= vi_lane_bits(fresh) << i % 32;
 
     vfloat depth = vf_min(to.radius, vf_set(SLOWING_DEPTH));
     vfloat left = vf_mul(vf_sub(to.distance, vf_sub(to.radius, depth)), vf_set(1 / SLOWING_DEPTH));
@@ -362,17 +391,20 @@ static bool advance(block *b) {
 
 static void store(block *b, int32_t *arrivals) {
     const agent_columns agents = b->solver->now.agents;
+    int first = b->first;
+    for (int i = 0; !b->are_all_live && i < b->count; i += LANE_COUNT)
+        vp_store(b->vx, b->vy, i,
+                 vp_select(vi_load(b->live + i), vp_load(b->vx, b->vy, i),
+                           vp_load(agents.vx, agents.vy, first + i)));
 
     EACH_VECTOR(i, b) {
-        int row = b->first + i;
-        vpoint velocity = vp_select(vi_load(b->live + i), vp_load(b->vx, b->vy, i),
-                                    vp_load(agents.vx, agents.vy, row));
-        vp_store(agents.x, agents.y, row, vp_load(b->x, b->y, i));
-        vp_store(agents.vx, agents.vy, row, velocity);
-
-        for (uint32_t lanes = vi_lane_bits(vi_load(b->arriving + i)); lanes; lanes &= lanes - 1)
-            arrivals[b->report.arrivals++] = row + lowest_bit(lanes);
+        vp_store(agents.x, agents.y, first + i, vp_load(b->x, b->y, i));
+        vp_store(agents.vx, agents.vy, first + i, vp_load(b->vx, b->vy, i));
     }
+
+    for (int word = 0; word < COUNT_OF(b->arriving); word++)
+        for (uint32_t *bits = &b->arriving[word]; *bits; *bits &= *bits - 1)
+            arrivals[b->report.arrivals++] = first + 32 * word + lowest_bit(*bits);
 }
 
 // The stages between two loads are too long for the hardware prefetcher to detect the streams.
@@ -393,13 +425,16 @@ FORCE_INLINE void prefetch_ground(const block *b) {
     int end = MIN(first + AHEAD_ROWS * map->stride, map->size);
     for (int cell = first; cell < end; cell += map->stride) {
         PREFETCH(b->solver->press.field + FIELD_CHANNELS * cell);
+        PREFETCH(b->solver->press.field + FIELD_CHANNELS * (cell + 4));
         PREFETCH(map->words + cell);
     }
 }
 
 static void move_block(block *b) {
-    load(b);
-    prefetch(&b->solver->now.agents, b->first + 2 * BLOCK);
+    vfloat fastest = vf_set(MAX_STRIDE * b->solver->map.cell / b->solver->now.seconds);
+    load_motion(b, fastest);
+    load_traits(b, fastest);
+    prefetch(&b->solver->now.agents, b->first + BLOCK);
     b->has_relocated = find_cells(b);
     if (b->has_relocated)
         relocate(b);
@@ -435,6 +470,7 @@ void LANES_NAME(mote_move_agents)(const crowd_solver *solver, int start, int end
     block b;
     b.solver = solver;
     b.report = *report;
+    memset(b.arriving, 0, sizeof b.arriving);
 
     for (b.first = start; b.first < end; b.first += BLOCK) {
         b.count = MIN(end - b.first, BLOCK);

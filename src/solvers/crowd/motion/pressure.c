@@ -159,7 +159,8 @@ static void run_queue(sweep_queue *queue) {
     const pressure *press = queue->press;
     int rows = press->window.bottom - press->window.top;
     int most = MIN(rows / (2 * MAX_QUEUED), box_area(press->window) / NODES_PER_BAND);
-    queue->bands = MAX(MIN(most, BANDS_PER_THREAD * press->context->desc.threads), 1);
+    int threads = press->context->desc.threads;
+    queue->bands = threads > 1 ? MAX(MIN(most, BANDS_PER_THREAD * threads), 1) : 1;
     mote_parallel_for(press->context, queue->bands, sweep_band, queue);
     mote_parallel_for(press->context, queue->bands - 1, sweep_wedge, queue);
     queue->count = 0;

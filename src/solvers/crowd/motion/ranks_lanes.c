@@ -46,6 +46,13 @@ FORCE_INLINE void rank(const crowd_solver *solver, const agent_columns *agents, 
     vi_store(solver->row_parties + row, vi_or(vi_and_not(party, flag), vi_and(is_ranked, flag)));
 }
 
+FORCE_INLINE void prefetch_motion(const agent_columns *agents, int row) {
+    PREFETCH(agents->x + row);
+    PREFETCH(agents->y + row);
+    PREFETCH(agents->vx + row);
+    PREFETCH(agents->vy + row);
+}
+
 void LANES_NAME(mote_rank_agents)(const crowd_solver *solver, int start, int end) {
     const agent_columns agents = solver->now.agents;
     vmap measures = vmap_of(&solver->map);
@@ -59,12 +66,16 @@ void LANES_NAME(mote_rank_agents)(const crowd_solver *solver, int start, int end
             vi_store(groups + i, group);
             vi_store(cells + i, locate(&measures, vp_load(agents.x, agents.y, first + i)).cell);
             predict(solver, &agents, first + i, group);
+            prefetch_motion(&agents, MIN(first + BLOCK + i, end - 1));
         }
 
+        const nav_grid *map = &solver->map;
         for (int i = 0; i < count; i++) {
-            words[i] = cell_word(&solver->map, groups[i], cells[i]);
+            words[i] = group_words(map, groups[i])[cells[i]];
             distances[i] = solver->plan.distances[groups[i]][cells[i]];
         }
+        for (int i = 0; map->shares_walls && i < count; i++)
+            words[i] = cell_word(map, groups[i], cells[i]);
 
         for (int i = 0; i < count; i += LANE_COUNT)
             rank(solver, &agents, first + i, vi_load(groups + i),
