@@ -14,8 +14,8 @@ systems:
                 float from_sun = length((uv - vec2(0.38, 0.56)) * vec2(1.5, 1.0));
                 float swell = 0.68 + 0.03 * sin(14.0 * uv.x);
                 Cd = mix(dusk, sky, smoothstep(0.0, 0.55, uv.y));
-                Cd = mix(sun, Cd, smoothstep(0.24, 0.32, from_sun));
-                Cd = mix(Cd, sea, smoothstep(swell - 0.03, swell + 0.03, uv.y));
+                Cd = mix(sun, Cd, smoothstep(0.255, 0.305, from_sun));
+                Cd = mix(Cd, sea, smoothstep(swell - 0.025, swell + 0.025, uv.y));
             }
     forces:
       - gravity
@@ -29,11 +29,17 @@ systems:
             vec3(6.0, 0.0, 0.0) + 0.5 * curlNoise(0.4 * (P - vec3(4.0 * time, 0.0, 0.0)), 0u)
               + vec3(0.0, 0.0, 2.8) * sin(10.0 * P.x + 7.0 * P.y - 14.0 * time)
     draw:
-      - surface
+      - surface: {roughness: 0.5, metal: 0.25}
   - name: pole
     emit:
       - rope: {count: 2, from: [-0.015, 0, 0], to: [-0.015, 3.06, 0]}
     draw:
-      - lines: {width: 0.03, color: "#9aa0b0"}
-camera: {position: [0.5, 2.0, 2.7], target: [0.66, 2.45, 0], fov: 30}
-render: {exposure: 1.5, background: "#0b1226", bloom: 0.1}
+      - lines: {width: 0.03, color: "#e0e0e8", metal: 1, roughness: 0.55}
+  - name: knob
+    emit: [point: {count: 1, position: [-0.015, 3.09, 0]}]
+    draw: [meshes: {shape: sphere, size: 0.075, color: "#ffc860", metal: 1, roughness: 0.2}]
+camera: {position: [0.5, 2.0, 2.7], target: [0.66, 2.5, 0], fov: 30}
+render:
+  bloom: 0.05
+  background: {gradient: ["#3870c0", "#a0c4e4"]}
+  light: {from: [-1, 0.55, 0.5], color: [4.2, 3.7, 3], size: 3, ambient: [0.45, 0.52, 0.7]}

@@ -7,9 +7,9 @@ systems:
     attributes: {swell: float}
     emit:
       - disc: {name: blue, position: [-1.1, -0.2, 0], direction: [0, 0, 1], radius: 0.7, count: 15000,
-               pattern: even, velocity: [1.5, 0, 0], color: "#1878ff"}
-      - disc: {name: gold, position: [1.1, 0.5, 0], direction: [0, 0, 1], radius: 0.5, count: 7700,
-               pattern: even, velocity: [-1.5, 0.5, 0], color: "#ff7820"}
+               pattern: even, velocity: [1.5, 0, 0], color: "#20b0ff"}
+      - disc: {name: pink, position: [1.1, 0.5, 0], direction: [0, 0, 1], radius: 0.5, count: 7700,
+               pattern: even, velocity: [-1.5, 0.5, 0], color: "#ff3080"}
     integrator: none
     update:
       - kernel:
@@ -41,9 +41,8 @@ systems:
                     float weight = around(i, index, offset);
                     scatterAdd(sums, index, weight * vec3(vel.xy + slope * offset, 1.0));
                 }
-                Cd.a = 0.45 + 0.25 * length(vel);
             }
-    draw: [streaks: {width: 0.007, seconds: 0.025}]
+    draw: [liquid: {size: 0.026, clarity: 0.15}]
 
   - name: tank
     grid: {cells: [160, 100], size: [4, 2.5]}
@@ -58,5 +57,8 @@ systems:
                 momentum = vec3(0.0);
             }
     draw: []
-camera: {position: [0, 0, 5], target: [0, 0, 0], projection: orthographic, height: 2.5}
-render: {exposure: 1}
+camera: {position: [1.5, 0.4, 4.3], target: [0.2, -0.3, 0]}
+render:
+  background: "#0c1020"
+  ground: {height: -1.21, color: "#585c6c"}
+  light: {from: [-1, 1.5, 0.8], color: [2.8, 2.7, 2.6]}

@@ -1,4 +1,4 @@
-# A tornado: a vortex lifts a funnel of lit dust, and tumbling debris.
+# A tornado: a vortex lifts a funnel of lit dust into a cloud, and tumbling debris.
 mote: 1
 prewarm: 6
 
@@ -18,7 +18,13 @@ systems:
     update:
       - size_over_life: {curve: [1, 0.7, 1, 1.5, 2.5]}
       - opacity_over_life: {curve: [0, 0.16, 0.2, 0.1, 0]}
-    draw: [volume: {size: 0.36, shape: smoke, color: "#e0ccb0", shadow: 1.2}]
+    draw: [volume: {size: 0.3, shape: smoke, color: "#c0b4a4"}]
+
+  - name: cloud
+    emit: [disc: {position: [0, 6.9, -2], radius: 10, count: 2500, angle: {between: [0, 360]}}]
+    init: [kernel: {code: "void main() { P.y += 0.08 * length(P.xz) + 0.5 * simplexNoise(0.5 * P, 1u); }"}]
+    forces: [vortex: {strength: 1, pull: 0.01}, drag: {rate: 3}]
+    draw: [volume: {size: 1.8, shape: smoke, color: "#8890a090"}]
 
   - name: debris
     emit:
@@ -29,5 +35,8 @@ systems:
     update: [spin_over_life: {rate: {between: [-500, 500]}}]
     draw: [meshes: {shape: shard, size: 0.12, facing: random}]
 
-camera: {position: [0, 1, 12], target: [0, 3.2, 0], fov: 38}
-render: {background: "#10161e", light: {from: [-1, 0.5, 0.6], color: [2.6, 1.9, 1.2]}}
+camera: {position: [0, 1.8, 12], target: [0, 3.1, 0], fov: 38}
+render:
+  background: {gradient: [[0.25, "#1c2838"], [0.72, "#7c8c98"]]}
+  ground: {color: "#5c5844", reflection: 0, radius: 40}
+  light: {from: [-1, 0.14, -0.3], color: [6, 4, 2.2], ambient: [0.2, 0.24, 0.34]}

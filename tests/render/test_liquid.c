@@ -133,6 +133,18 @@ TEST(its_shadow_has_its_colour) {
     assert_between(shaded[0] / shaded[2], 0.25, 0.6);
 }
 
+TEST(what_glows_lights_it) {
+#define BESIDE_A_GLOW                                                                          \
+    SLAB THING("9.5", "sprites: {size: 1, color: [0, 400, 0], light: %d}") FRONT               \
+        "render: {exposure: 1, bloom: 0, background: '#000000', light: {ambient: [0, 0, 0]}, " \
+        "lights: []}"
+    draw(&drawn, scene_text(BESIDE_A_GLOW, 1), NULL);
+    draw(&other, scene_text(BESIDE_A_GLOW, 0), NULL);
+    assert_between(drawn.pixels[30][30][1], 0.1, 2);
+    assert_near(drawn.pixels[30][30][2], 0, 0);
+    assert_near(other.pixels[30][30][1], 0, 0);
+}
+
 #define SPLASH                                                                          \
     ONE_SYSTEM "    attributes: {density: float}\n"                                     \
                "    emit: [sphere: {radius: 1.5, count: 3000, speed: 4, spread: 180,\n" \
@@ -195,6 +207,7 @@ int main(void) {
         cmocka_unit_test(it_tints_the_sprites_behind_it_and_not_those_in_front),
         cmocka_unit_test(a_solid_is_tinted_by_as_much_as_lies_in_front_of_it),
         cmocka_unit_test(its_shadow_has_its_colour),
+        cmocka_unit_test(what_glows_lights_it),
         cmocka_unit_test(the_bits_are_the_same_on_any_threads_and_instruction_set),
         cmocka_unit_test(the_size_is_the_fluids_spacing_by_default),
         cmocka_unit_test(with_no_fluid_the_size_is_measured),

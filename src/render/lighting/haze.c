@@ -57,10 +57,12 @@ static bool needs_haze(const haze_map *haze, const scene_style *style, bool has_
 bool mote_haze_init(haze_map *haze, arena *memory, const render_settings *settings,
                     bool has_surfaces) {
     const scene_style *style = &settings->style;
+    bool has_liquid = false;
     for (int i = 0; i < settings->layers.count; i++) {
         const render_layer *layer = &settings->layers.items[i];
         bool is_matter = shades(layer, style->ground.is_shown);
         bool is_lamp = glows(layer, style->ground.is_shown);
+        has_liquid |= is_liquid(layer);
         haze->has_smoke |= is_smoke(layer);
         haze->has_matter |= is_matter;
         haze->lamp_count += is_lamp && haze->lamp_count < MAX_LAMPS;
@@ -70,7 +72,8 @@ bool mote_haze_init(haze_map *haze, arena *memory, const render_settings *settin
             return false;
     }
 
-    if (!needs_haze(haze, style, has_surfaces)) {
+    // A liquid takes light from lamps, but no shadows.
+    if (!needs_haze(haze, style, has_surfaces || (has_liquid && haze->lamp_count > 0))) {
         *haze = (haze_map){0};
         return true;
     }

@@ -75,10 +75,14 @@ vec3 through_haze(int index, vec3 position, Incident light) {
     return exp(-min(depth * hazeVector(0, HAZE_TINT), 60.0));
 }
 
+Incident from_lamp(int lamp, vec3 position) {
+    int first = HAZE_LAMPS + lamp * LAMP_WORDS;
+    return fromBall(hazeVector(0, first) - position, hazeAt(0, first + 3), hazeVector(0, first + 4));
+}
+
 // A lamp that is large and near lights what faces away from its centre too.
 vec3 lamp_light(int lamp, Surface surface) {
-    int first = HAZE_LAMPS + lamp * LAMP_WORDS;
-    Incident light = fromBall(hazeVector(0, first) - surface.position, hazeAt(0, first + 3), hazeVector(0, first + 4));
+    Incident light = from_lamp(lamp, surface.position);
     return directLight(surface, light) + 0.3 * light.spread * light.spread * light.color * matteColor(surface);
 }
 

@@ -49,6 +49,12 @@ vec3 daylight(vec3 direction) {
     return light * (meanOf(ambient) * smoothstep(0.0, 0.45, up));
 }
 
+void add_light(Incident light, vec3 normal, vec3 mirror, inout vec3 falling, inout vec3 mirrored) {
+    float spread = light.spread * light.spread + LEAST_GLINT * LEAST_GLINT;
+    falling += light.color * (0.5 + 0.3 * dot(normal, light.direction));
+    mirrored += light.color * (exp2(max(2.9 * (dot(mirror, light.direction) - 1.0) / spread, -30.0)) / spread);
+}
+
 // The light that falls on the liquid, which spreads within it; and that which it mirrors.
 vec3 light_at(vec3 at, vec3 normal, out vec3 mirrored) {
     vec3 position = eye_position + world_vector(at);
@@ -56,12 +62,10 @@ vec3 light_at(vec3 at, vec3 normal, out vec3 mirrored) {
     vec3 falling = irradiance(sky);
     mirrored = environment(mirror, 0.0) + (HAS_ENVIRONMENT != 0 ? vec3(0.0) : daylight(mirror));
 
-    for (int i = 0; i < LIGHT_COUNT; i++) {
-        Incident light = incidentLight(0, i, position);
-        float spread = light.spread * light.spread + LEAST_GLINT * LEAST_GLINT;
-        falling += light.color * (0.5 + 0.3 * dot(world_vector(normal), light.direction));
-        mirrored += light.color * (exp2(max(2.9 * (dot(mirror, light.direction) - 1.0) / spread, -30.0)) / spread);
-    }
+    for (int i = 0; i < LIGHT_COUNT; i++)
+        add_light(incidentLight(0, i, position), world_vector(normal), mirror, falling, mirrored);
+    for (int i = 0; i < LAMP_COUNT; i++)
+        add_light(from_lamp(i, position), world_vector(normal), mirror, falling, mirrored);
     return falling;
 }
 
