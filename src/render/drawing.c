@@ -178,7 +178,7 @@ mote_drawing *mote_copy_drawing_for_passes(const mote_drawing *model, const mote
         return NULL;
     }
 
-    drawing->is_sharp = drawing->draw_list->leaves_slots = true;
+    drawing->is_sharp = drawing->draw_list->leaves_slots = drawing->draw_list->finds_spots = true;
     for (int i = 0; i < drawing->opaque->sources.count; i++)
         drawing->opaque->sources.items[i].has_alpha = false;
     return drawing;

@@ -16,6 +16,7 @@ void scene_fixture_open(scene_fixture *fixture, const char *text, const char *pa
     desc.seconds = 1;
     fixture->drawing = mote_drawing_create(fixture->run.sim, &desc, &error);
     require_ok(fixture->drawing, error);
+    fixture->drawing->draw_list->finds_spots = true;
 
     hdr_framebuffer *framebuffer = &fixture->base.framebuffer;
     fixture->memory = (arena){.context = fixture->run.recorder.context};
@@ -23,7 +24,7 @@ void scene_fixture_open(scene_fixture *fixture, const char *text, const char *pa
     fixture->opaque = mote_mesh_pass_create(&fixture->memory, fixture->drawing);
     require(fixture->compositor && fixture->opaque &&
             mote_framebuffer_add_planes(framebuffer, true, false));
-    require(mote_compositor_reserve(fixture->compositor, fixture->drawing->draw_list->capacity) &&
+    require(mote_compositor_reserve(fixture->compositor, fixture->drawing->draw_list) &&
             mote_mesh_pass_reserve(fixture->opaque));
     require(mote_reserve_scratch(framebuffer->context, mote_compositor_scratch_size(framebuffer)));
     require(mote_mesh_pass_fit(fixture->opaque, framebuffer));
@@ -49,12 +50,12 @@ void scene_fixture_seek(scene_fixture *fixture, double time) {
     require_ok(fixture->frame, error);
 
     bool has_grown = list->faces.room > room;
-    require(!has_grown || mote_compositor_reserve(fixture->compositor, list->capacity));
+    require(!has_grown || mote_compositor_reserve(fixture->compositor, list));
 
     mote_framebuffer_clear(&fixture->base.framebuffer);
     mote_mesh_pass_draw(fixture->opaque, &fixture->base.framebuffer);
     mote_composite(fixture->compositor, &fixture->base.framebuffer, &fixture->drawing->lens.eye,
-                   (card_queue){fixture->frame->cards, .count = fixture->frame->card_count});
+                   queue_of(list, false));
     require(has_grown || fixture->run.recorder.allocations == allocations);
 }
 

@@ -138,6 +138,42 @@ TEST(trails_start_afresh_when_time_goes_back) {
     run_close(&run);
 }
 
+// Small spots never become cards, and large ones do. Streaks of no length are all drawn as cards.
+TEST(spots_and_cards_blend_in_one_order_in_a_picture_of_any_height) {
+    static const int heights[] = {SIDE, 4200};
+    for (int i = 0; i < COUNT_OF(heights); i++) {
+        running runs[2];
+        mote_renderer *renderers[2];
+        const float *light[2];
+        for (int k = 0; k < 2; k++) {
+            run_open(&runs[k],
+                     scene_text(FRONT "background: '#000000'}\n" ONE_SYSTEM
+                                      "    emit: [box: {count: 5000, size: [%g, 9, 1], speed: 1, "
+                                      "pscale: 'id %% 50u == 0u ? 9.0 : 1.0',\n"
+                                      "      color: {between: ['#ff000080', '#00ffff']}}]\n"
+                                      "    draw: [%s: %g, blend: alpha}]\n",
+                                250.0 / heights[i],
+                                k ? "streaks: {seconds: 1e-9, width" : "sprites: {size",
+                                24.0 / heights[i]),
+                     NULL);
+            mote_renderer_desc desc = {sizeof desc, 24, heights[i], .seconds = 1};
+            renderers[k] = mote_renderer_create(runs[k].sim, &desc, NULL);
+            light[k] = mote_render_passes(renderers[k], runs[k].sim, 0, 60, NULL)->color.pixels;
+        }
+
+        double green = 0;
+        for (int at = 0; at < 4 * 24 * heights[i]; at++) {
+            assert_near(light[0][at], light[1][at], 0.005);
+            green += at % 4 == 1 ? light[0][at] / (24.0 * heights[i]) : 0;
+        }
+        assert_between(green, 0.1, 0.9);
+        for (int k = 0; k < 2; k++) {
+            mote_renderer_destroy(renderers[k]);
+            run_close(&runs[k]);
+        }
+    }
+}
+
 // There are enough cards to be sorted in several buckets.
 TEST(the_canvas_has_the_same_bits_on_any_threads_and_instruction_set) {
     const char *text = FRONT
@@ -161,6 +197,7 @@ int main(void) {
         cmocka_unit_test(a_trail_is_as_bright_as_its_point_and_fades_alike_at_any_frame_rate),
         cmocka_unit_test(a_point_at_rest_leaves_no_trail),
         cmocka_unit_test(trails_start_afresh_when_time_goes_back),
+        cmocka_unit_test(spots_and_cards_blend_in_one_order_in_a_picture_of_any_height),
         cmocka_unit_test(the_canvas_has_the_same_bits_on_any_threads_and_instruction_set),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -287,18 +287,18 @@ static float make_billboard(const card_layer *layer, int row, mote_card *out) {
     return card.at.z;
 }
 
-void mote_make_billboards(const card_layer *layer, int first, int end) {
+void mote_make_billboards(const card_layer *layer, int first, int end, mote_card *cards) {
     bool is_flat = layer->points.style->facing.kind == FACING_CAMERA && !layer->is_tile &&
                    !layer->is_adjusted && !layer->lights && layer->lens->shutter == 0 &&
                    layer->lens->eye.lens_radius == 0;
     if (!is_flat) {
         for (int row = first; row < end; row++)
-            layer->depths[row] = make_billboard(layer, row, &layer->cards[row]);
+            layer->depths[row] = make_billboard(layer, row, &cards[row - first]);
         return;
     }
 
-    LANES_CHOOSE(layer->simd, mote_make_flat_cards)(layer, first, end);
+    LANES_CHOOSE(layer->simd, mote_make_flat_cards)(layer, first, end, cards);
     int frames = layer->image ? layer->image->frames : 1;
     for (int row = first; frames > 1 && row < end; row++)
-        layer->cards[row].frame = mote_point_frame(&layer->points, row, frames);
+        cards[row - first].frame = mote_point_frame(&layer->points, row, frames);
 }

@@ -1,11 +1,10 @@
 // What billboards.c, ribbons.c and plexus.c share: a layer's particles, and slots for their cards.
 #pragma once
 
-#include "base/simd/dispatch.h"
+#include "render/geometry/round_spots.h"
 #include "render/point_set.h"
 
 #define CARD_CHUNK 2048 // slots
-#define CARD_WORDS ((int)(sizeof(mote_card) / sizeof(float)))
 
 // At equal depths cards go by their rank, which has the layer above these bits of their birth.
 #define RANK_BITS 24
@@ -39,12 +38,13 @@ typedef struct card_layer {
     int bokeh; // the texture of its spots when they are out of focus, or MOTE_NO_TEXTURE
 } card_layer;
 
-// Fills the slots of the rows from `first` up to `end` with sprites, streaks or splats.
-void mote_make_billboards(const card_layer *layer, int first, int end);
+// Makes the sprites, streaks or splats of the rows from `first` up to `end`. The first goes to
+// `cards[0]`.
+void mote_make_billboards(const card_layer *layer, int first, int end, mote_card *cards);
 
 // The same, for cards that face the camera and that only antialiasing spreads. It leaves their
 // frames at 0, and may write up to MAX_LANES slots too many.
-typedef void flat_card_maker(const card_layer *layer, int first, int end);
+typedef void flat_card_maker(const card_layer *layer, int first, int end, mote_card *cards);
 LANES_DECLARE(flat_card_maker, mote_make_flat_cards);
 
 // By default a card fades as it comes within two sizes of a perspective camera, as dots do.

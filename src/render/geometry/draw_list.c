@@ -2,6 +2,7 @@
 #include "render/geometry/draw_list.h"
 
 #include "base/context.h"
+#include "base/pages.h"
 #include "base/simd/dispatch.h"
 #include "base/threads/parallel.h"
 #include "render/geometry/card_layer.h"
@@ -10,6 +11,7 @@
 #include <limits.h>
 
 #define FIRST_FACES 4096 // that there is room for
+#define SPOT_GROUP 64    // cards, which stay in the L1 cache
 
 static float shaded_area(const mote_texture *image) {
     if (!image)
@@ -172,12 +174,20 @@ static bool name_textures(arena *memory, const draw_list *list, const solids *me
     return names != NULL;
 }
 
+static bool may_have_spots(const card_batch *batch) {
+    const point_style *style = batch->layer->style;
+    return batch->texture == MOTE_NO_TEXTURE && !style->multiplies &&
+           (style->kind == STYLE_SPRITES || style->kind == STYLE_VOLUME);
+}
+
 bool mote_draw_list_reserve(draw_list *list, const int *capacities) {
     int64_t slots = (int64_t)list->faces.room + list->grids.most_cards;
     int heads = 0, joined = 0, lines = 0;
+    bool has_spots = false;
     for (int i = 0; i < list->batches.count; i++) {
         const render_layer *layer = list->batches.items[i].layer;
         slots += (int64_t)capacities[layer->system] * slots_per_point(&list->batches.items[i]);
+        has_spots |= may_have_spots(&list->batches.items[i]);
         if (layer->style->kind == STYLE_PLEXUS) {
             joined = MAX(joined, capacities[layer->system]);
             lines = MAX(lines, layer->style->lines);
@@ -189,12 +199,18 @@ bool mote_draw_list_reserve(draw_list *list, const int *capacities) {
     size_t count = (size_t)slots + MAX_LANES;
     size_t longest = MAX(count, (size_t)heads);
     if (slots > INT_MAX - CARD_CHUNK ||
+        (has_spots && !mote_replace(list->context, &list->spots, count, sizeof(round_spot))) ||
         (list->has_plexus && !mote_reserve_plexus(&list->plexus, list->context, joined, lines)) ||
         !mote_replace(list->context, &list->slots, count, 2 * sizeof(mote_card)) ||
         !mote_replace(list->context, &list->depths, count, sizeof(float)) ||
         !mote_replace(list->context, &list->ranks, count, sizeof(uint32_t)) ||
         !mote_replace(list->context, &list->scratch.order, longest, 3 * sizeof(sort_entry)))
         return false;
+
+    // These are read or written out of order.
+    mote_prefer_large_pages(list->spots, has_spots ? count * sizeof(round_spot) : 0);
+    mote_prefer_large_pages(list->ranks, count * sizeof(uint32_t));
+    mote_prefer_large_pages(list->scratch.order, 2 * longest * sizeof(sort_entry));
 
     list->capacity = (int)slots;
     list->faces.cards = list->slots;
@@ -252,6 +268,7 @@ void mote_draw_list_destroy(draw_list *list) {
     mote_release_grid_layers(&list->grids);
     mote_release_plexus(&list->plexus, list->context);
     mote_release(list->context, list->slots);
+    mote_release(list->context, list->spots);
     mote_release(list->context, list->depths);
     mote_release(list->context, list->ranks);
     mote_release(list->context, list->scratch.order);
@@ -262,6 +279,8 @@ typedef struct batch_job {
     uint32_t *ranks;
     uint32_t number;
     int per_point;
+    round_spot *spots; // NULL unless they are to be found
+    bool skips_cards;
 } batch_job;
 
 // At equal depths, as in a flat scene, later layers and younger particles lie on top. Row order
@@ -279,12 +298,31 @@ static void rank_rows(const batch_job *job, int first, int end) {
         depths[slot] = depths[slot] > 0 ? BEHIND_ALL : 0;
 }
 
+// A million cards would spend most of their time on the way to memory and back, so those that are
+// spots need not go there.
+static void make_spots(const batch_job *job, int first, int end) {
+    const card_layer *layer = &job->layer;
+    spot_finder *find = LANES_CHOOSE(layer->simd, mote_find_round_spots);
+    mote_card cards[SPOT_GROUP] = {0};
+    for (int row = first; row < end; row += SPOT_GROUP) {
+        int count = MIN(SPOT_GROUP, end - row);
+        mote_make_billboards(layer, row, row + count, cards);
+        find(layer->lens, cards, count, job->spots + row);
+        for (int i = 0; i < count; i++)
+            if (!job->skips_cards || job->spots[row + i].radius == 0)
+                layer->cards[row + i] = cards[i];
+    }
+}
+
 static void make_chunk(void *argument, int chunk, int worker) {
     (void)worker;
     const batch_job *job = argument;
-    int end = MIN((chunk + 1) * CARD_CHUNK, job->layer.points.sprites.count);
-    mote_make_billboards(&job->layer, chunk * CARD_CHUNK, end);
-    rank_rows(job, chunk * CARD_CHUNK, end);
+    int first = chunk * CARD_CHUNK, end = MIN(first + CARD_CHUNK, job->layer.points.sprites.count);
+    if (job->spots)
+        make_spots(job, first, end);
+    else
+        mote_make_billboards(&job->layer, first, end, job->layer.cards + first);
+    rank_rows(job, first, end);
 }
 
 // Fills slots with one batch's cards. Returns how many slots it took.
@@ -298,9 +336,16 @@ static int build_batch(const draw_list *list, int number, const mote_sim *sim,
                       is_adjusted(batch->layer->style), list->context->desc.simd, batch->bokeh},
                      to.ranks,
                      (uint32_t)number,
-                     slots_per_point(batch)};
+                     slots_per_point(batch),
+                     .skips_cards = list->skips_cards};
 
     int count = job.layer.points.sprites.count;
+    round_spot *spots = found_spots(list) ? list->spots + (to.cards - list->slots) : NULL;
+    if (may_have_spots(batch))
+        job.spots = spots;
+    else if (spots)
+        memset(spots, 0, (size_t)count * job.per_point * sizeof *spots);
+
     if (kind == STYLE_RIBBONS) {
         for (int row = 0; row < count; row++)
             to.ranks[row] = point_rank(&job.layer.points, row);
@@ -358,6 +403,8 @@ void mote_draw_list_build(draw_list *list, const mote_sim *sim, const frame_came
     int faces = lens->paint > 0 ? 0 : (int)list->faces.count;
     int slots = lens->paint > 0 ? 0 : faces + build_grids(list, sim, lens, lights, faces);
     int after_grids = slots;
+    if (found_spots(list))
+        memset(list->spots, 0, (size_t)slots * sizeof *list->spots);
     slots += mote_draw_list_fill(
         list, sim, lens, lights,
         slots_from((card_slots){list->slots, list->depths, list->ranks}, slots));

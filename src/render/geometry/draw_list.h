@@ -6,6 +6,7 @@
 #include "render/geometry/grid_layers.h"
 #include "render/geometry/plexus.h"
 #include "render/geometry/ribbons.h"
+#include "render/geometry/round_spots.h"
 #include "render/settings.h"
 
 // A layer that is drawn as cards.
@@ -52,6 +53,9 @@ typedef struct draw_list {
     // slots.
     bool leaves_slots;
 
+    // Set by a renderer that blends `spots`; and if it needs no card for a slot that has one.
+    bool finds_spots, skips_cards;
+
     // The first slots. Their texture is MOTE_NO_TEXTURE if no solid can be translucent.
     face_list faces;
     grid_layers grids; // whose textures are the last
@@ -60,6 +64,7 @@ typedef struct draw_list {
     // frame reaches are never touched.
     int capacity;
     mote_card *slots, *ordered;
+    round_spot *spots; // NULL if no batch can have any
     float *depths;
     uint32_t *ranks;
     ribbon_scratch scratch;
@@ -70,6 +75,11 @@ typedef struct draw_list {
 // Of the latest frame, counted from the back.
 static inline mote_card *drawn_card(const draw_list *list, int index) {
     return &list->slots[sort_item(list->scratch.order[index])];
+}
+
+// One for each slot of the latest frame, or NULL.
+static inline round_spot *found_spots(const draw_list *list) {
+    return list->finds_spots ? list->spots : NULL;
 }
 
 static inline bool may_have_cards(const draw_list *list) {

@@ -90,15 +90,8 @@ FORCE_INLINE void find_color(const point_set *points, int row, vfloat gain, vflo
     color[3] = hides ? times(alpha, mote_clamp(points->style->color[3], 0, 1)) : vf_set(0);
 }
 
-FORCE_INLINE void make_cards(const card_layer *layer, int row, const mote_vec3 axes[3]) {
-    static const int32_t starts[MAX_LANES] = {0,
-                                              CARD_WORDS,
-                                              2 * CARD_WORDS,
-                                              3 * CARD_WORDS,
-                                              4 * CARD_WORDS,
-                                              5 * CARD_WORDS,
-                                              6 * CARD_WORDS,
-                                              7 * CARD_WORDS};
+FORCE_INLINE void make_cards(const card_layer *layer, int row, const mote_vec3 axes[3],
+                             mote_card *cards) {
     const point_set *points = &layer->points;
     const view *eye = &layer->lens->eye;
     const vfloat zero = vf_set(0);
@@ -139,7 +132,7 @@ FORCE_INLINE void make_cards(const card_layer *layer, int row, const mote_vec3 a
 
     vfloat color[4];
     find_color(points, row, gain, color);
-    float *words = (float *)&layer->cards[row];
+    float *words = (float *)cards;
     vfloat last_alpha = zero;
     UNROLL
     for (int k = 0; k < 2; k++) {
@@ -148,13 +141,14 @@ FORCE_INLINE void make_cards(const card_layer *layer, int row, const mote_vec3 a
             add_in_plane(middle, eye, vf_mul(shape.along_x, reach), vf_mul(shape.along_y, reach));
         vfloat share = k ? vf_add(one, shape.slope) : vf_sub(one, shape.slope);
         last_alpha = vf_mul(color[3], share);
-        vf_scatter_quads(words + 12 * k, starts, (vfloat[]){end.x, end.y, end.z, k ? one : zero});
-        vf_scatter_quads(words + 12 * k + 4, starts, (vfloat[]){side.x, side.y, side.z, blur});
-        vf_scatter_quads(words + 12 * k + 8, starts,
+        vf_scatter_quads(words + 12 * k, card_starts,
+                         (vfloat[]){end.x, end.y, end.z, k ? one : zero});
+        vf_scatter_quads(words + 12 * k + 4, card_starts, (vfloat[]){side.x, side.y, side.z, blur});
+        vf_scatter_quads(words + 12 * k + 8, card_starts,
                          (vfloat[]){vf_mul(color[0], share), vf_mul(color[1], share),
                                     vf_mul(color[2], share), last_alpha});
     }
-    vf_scatter_quads(words + CARD_WORDS - 4, starts,
+    vf_scatter_quads(words + CARD_WORDS - 4, card_starts,
                      (vfloat[]){last_alpha, vf_from_bits(vi_set((uint32_t)layer->texture)), zero,
                                 vf_max(radius, times(pixel, 2))});
 
@@ -170,7 +164,8 @@ FORCE_INLINE void make_cards(const card_layer *layer, int row, const mote_vec3 a
 _Static_assert(sizeof(mote_card_end) == 12 * sizeof(float) && CARD_WORDS == 27,
                "as they are stored");
 
-void LANES_NAME(mote_make_flat_cards)(const card_layer *layer, int first, int end) {
+void LANES_NAME(mote_make_flat_cards)(const card_layer *layer, int first, int end,
+                                      mote_card *cards) {
     const point_set *points = &layer->points;
     const view *eye = &layer->lens->eye;
     mote_vec3 axes[3] = {eye->right, eye->up, eye->forward};
@@ -179,5 +174,5 @@ void LANES_NAME(mote_make_flat_cards)(const card_layer *layer, int first, int en
                                 points->scale);
 
     for (int row = first; row < end; row += LANE_COUNT)
-        make_cards(layer, row, axes);
+        make_cards(layer, row, axes, cards + (row - first));
 }

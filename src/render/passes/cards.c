@@ -79,8 +79,13 @@ static void color_by_velocities(const draw_list *list, const mote_sim *sim) {
 }
 
 static void blend(const mote_drawing *drawing, compositor *blender, hdr_framebuffer *framebuffer) {
+    const draw_list *list = drawing->draw_list;
+    for (int i = 0; list->spots && i < list->ordered_count; i++)
+        memcpy(list->spots[sort_item(list->scratch.order[i])].color,
+               &drawn_card(list, i)->ends[0].color, sizeof(mote_vec4));
+
     mote_framebuffer_clear(framebuffer);
-    mote_composite(blender, framebuffer, &drawing->lens.eye, queue_of(drawing->draw_list, false));
+    mote_composite(blender, framebuffer, &drawing->lens.eye, queue_of(list, false));
 }
 
 static mote_vec3 blended_at(const hdr_framebuffer *framebuffer, int x, int y) {

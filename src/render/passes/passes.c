@@ -95,7 +95,7 @@ static pass_renderer *create(const pass_request *request) {
 static bool make_room(pass_renderer *self) {
     const mote_drawing *drawing = self->pixels.drawing;
     if (self->resizes != drawing->resizes &&
-        ((self->blender && !mote_compositor_reserve(self->blender, drawing->draw_list->capacity)) ||
+        ((self->blender && !mote_compositor_reserve(self->blender, drawing->draw_list)) ||
          (self->raster && !mote_solid_raster_reserve(self->raster))))
         return false;
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/simd/dispatch.h"
+#include "render/geometry/round_spots.h"
 #include "render/software/framebuffer.h"
 #include "render/software/mipmap.h"
 #include "render/software/projector.h"
@@ -72,25 +73,31 @@ typedef struct card_setup {
 // The bands that a card overlaps: their count in the high bits, and the first band in the low.
 typedef uint32_t band_range;
 #define BAND_BITS 16
+#define NOT_A_SPOT 1 // as a range: it has no bands, but is not 0
 
-// A small, round soft spot of one colour, which is the commonest card and needs no setup.
-typedef struct round_spot {
-    float x, y, radius; // in pixels; the radius is 0 for any other card
-    float depth;
-    float color[4];
-} round_spot;
+// In a tall picture, 2 to the power of `sharing` bands share each row of bits or bin of spots.
+#define MAX_BAND_GROUPS 256
+
+static inline uint32_t first_group(band_range range, int sharing) {
+    return (range & ((1 << BAND_BITS) - 1)) >> sharing;
+}
+
+// The range must have bands.
+static inline uint32_t last_group(band_range range, int sharing) {
+    return ((range & ((1 << BAND_BITS) - 1)) + (range >> BAND_BITS) - 1) >> sharing;
+}
 
 typedef void card_blender(const card_setup *setup, const card_band *band);
 LANES_DECLARE(card_blender, mote_blend_card);
 
 typedef struct spot_functions {
-    // Fills a spot for each card, given as its first float's index from `cards`, and the range of
-    // each that is round. There are MAX_LANES of each.
-    void (*find)(const projector *to_screen, const framebuffer_level *level, const mote_card *cards,
-                 const int32_t *starts, round_spot *spots, band_range *ranges);
+    // Gives each spot's range, or NOT_A_SPOT. It rounds `count` up to a multiple of its lanes.
+    void (*find_ranges)(const framebuffer_level *level, const round_spot *spots, int count,
+                        band_range *ranges);
 
-    // `hardness` and `first_run` are as in card_setup.
-    void (*blend)(const round_spot *spot, float hardness, int first_run, const card_band *band);
+    // The spots of both have their places counted from pixel 0. The rest is as in card_setup.
+    void (*blend)(const round_spot *spot, float depth, float hardness, int first_run,
+                  const card_band *band);
 } spot_functions;
 
 LANES_DECLARE(const spot_functions, mote_spot_functions);

@@ -75,7 +75,8 @@ void mote_paint_trails(canvas *self, compositor *cards, const mote_drawing *draw
     hdr_framebuffer trails = self->trails;
     trails.depths = framebuffer->depths;
     mote_composite(cards, &trails, &drawing->lens.eye,
-                   (card_queue){list->slots, list->ordered_count, list->scratch.order, false});
+                   (card_queue){list->slots, list->ordered_count, list->scratch.order,
+                                found_spots(list), false});
 }
 
 void mote_draw_canvas(const canvas *self, compositor *cards, const mote_drawing *drawing,

@@ -4,17 +4,11 @@
 #include "base/context.h"
 #include "base/threads/parallel.h"
 #include "render/geometry/card_layer.h"
-#include "render/software/blend.h"
+#include "render/software/spot_bins.h"
 
-#include <limits.h>
-
-#define CHUNK 4096 // cards
-#define CHUNK_WORDS (CHUNK / 32)
-#define BATCH 64 // cards that a band picks out, and fetches ahead
-
-// Each band has a bit for each card, which is set if they overlap. In a taller picture, several
-// bands share their bits.
-#define MAX_BIT_ROWS 256
+#define CHUNK_WORDS (SORTED_CHUNK / 32)
+#define FETCH_AHEAD 24 // cards
+#define BATCH 64       // cards that a band picks out, and fetches ahead
 
 struct compositor {
     const mote_context *context;
@@ -23,9 +17,12 @@ struct compositor {
     const mote_texture *images;
     int fixed_textures;      // the others have no mipmap
     const grid_layer *grids; // for each of those
-    round_spot *spots;       // from the nearest card to the furthest
-    uint32_t *bits;          // likewise, for each chunk and then each row of bits
-    bool finds_spots;        // every card's floats have an index that fits an int32_t
+
+    // For each chunk of cards, from the nearest. Each band has a bit for each card, which is set if
+    // they overlap and it is not in the bins.
+    spot_bins *bins;
+    uint32_t *bits;
+    bool *has_bits;
 };
 
 typedef struct composition {
@@ -33,8 +30,8 @@ typedef struct composition {
     const hdr_framebuffer *framebuffer;
     projector to_screen;
     card_queue queue;
-    const spot_functions *spots; // NULL if all cards are set up in full
-    int bit_rows, sharing;       // a band's row is its number, shifted right by `sharing`
+    spot_source spots;     // with no `functions` if all cards are set up in full
+    int bit_rows, sharing; // a band's row is its number, shifted right by `sharing`
 } composition;
 
 static uint32_t *bits_of(const composition *job, int chunk, int row) {
@@ -43,8 +40,7 @@ static uint32_t *bits_of(const composition *job, int chunk, int row) {
 
 // Counted from the nearest.
 static int slot_at(const composition *job, int index) {
-    int place = job->queue.count - 1 - index;
-    return job->queue.order ? sort_item(job->queue.order[place]) : place;
+    return sort_item(job->queue.order[job->queue.count - 1 - index]);
 }
 
 static const mote_card *card_at(const composition *job, int index) {
@@ -87,11 +83,11 @@ compositor *mote_compositor_create(arena *memory, const draw_list *list) {
     return self;
 }
 
-bool mote_compositor_reserve(compositor *self, int capacity) {
-    size_t count = ROUND_UP((size_t)capacity + 1, CHUNK);
-    self->finds_spots = count < INT_MAX / CARD_WORDS;
-    return mote_replace(self->context, &self->bits, count, MAX_BIT_ROWS / 8) &&
-           mote_replace(self->context, &self->spots, count, sizeof(round_spot));
+bool mote_compositor_reserve(compositor *self, const draw_list *list) {
+    size_t chunks = (size_t)list->capacity / SORTED_CHUNK + 1;
+    return mote_replace(self->context, &self->bits, chunks, MAX_BAND_GROUPS * SORTED_CHUNK / 8) &&
+           mote_replace(self->context, &self->has_bits, chunks, sizeof(bool)) &&
+           (!list->spots || mote_replace(self->context, &self->bins, chunks, sizeof(spot_bins)));
 }
 
 void mote_compositor_destroy(compositor *self) {
@@ -99,7 +95,8 @@ void mote_compositor_destroy(compositor *self) {
         return;
 
     mote_release(self->context, self->bits);
-    mote_release(self->context, self->spots);
+    mote_release(self->context, self->has_bits);
+    mote_release(self->context, self->bins);
 }
 
 static int band_pitch(const hdr_framebuffer *framebuffer) {
@@ -107,7 +104,7 @@ static int band_pitch(const hdr_framebuffer *framebuffer) {
 }
 
 size_t mote_compositor_scratch_size(const hdr_framebuffer *framebuffer) {
-    return (size_t)band_pitch(framebuffer) * CARD_BAND * sizeof(float);
+    return MAX((size_t)band_pitch(framebuffer) * CARD_BAND * sizeof(float), sizeof(spot_scratch));
 }
 
 static mote_vec2 pixel_of(projected_point point) {
@@ -183,41 +180,37 @@ FORCE_INLINE void mark_bands(uint32_t *words, uint32_t bit, band_range range, in
     if (range == 0)
         return;
 
-    uint32_t first = range & ((1 << BAND_BITS) - 1),
-             last = (first + (range >> BAND_BITS) - 1) >> sharing;
-    first >>= sharing;
+    uint32_t first = first_group(range, sharing), last = last_group(range, sharing);
     words[first * CHUNK_WORDS] |= bit;
     words[last * CHUNK_WORDS] |= bit;
     for (uint32_t row = first + 1; row < last; row++)
         words[row * CHUNK_WORDS] |= bit;
 }
 
-// The cards lie scattered in memory, so each group is fetched while an earlier one is worked on.
+// Bins the spots, and marks the other cards. Those lie scattered in memory, so each is fetched
+// early.
 static void find_bands(void *argument, int chunk, int worker) {
-    (void)worker;
     const composition *job = argument;
     const compositor *self = job->compositor;
-    int end = MIN((chunk + 1) * CHUNK, job->queue.count);
+    spot_scratch *scratch = worker_scratch(job->framebuffer->context, worker);
+    if (job->spots.functions)
+        mote_bin_spots(&job->spots, chunk, scratch, &self->bins[chunk]);
+
+    int first = chunk * SORTED_CHUNK, end = MIN(first + SORTED_CHUNK, job->queue.count);
     uint32_t *bits = bits_of(job, chunk, 0);
-    memset(bits, 0, (size_t)job->bit_rows * CHUNK_WORDS * sizeof *bits);
+    bool has_bits = false;
+    for (int i = first; i < end; i++) {
+        if (job->spots.functions && scratch->ranges[i - first] != NOT_A_SPOT)
+            continue;
+        if (!has_bits)
+            memset(bits, 0, (size_t)job->bit_rows * CHUNK_WORDS * sizeof *bits);
 
-    for (int first = chunk * CHUNK; first < end; first += MAX_LANES) {
-        int32_t starts[MAX_LANES];
-        band_range ranges[MAX_LANES];
-        for (int k = 0; k < MAX_LANES; k++) {
-            fetch_card(card_at(job, MIN(first + k + 3 * MAX_LANES, end - 1)));
-            starts[k] = job->spots ? slot_at(job, MIN(first + k, end - 1)) * CARD_WORDS : 0;
-        }
-        if (job->spots)
-            job->spots->find(&job->to_screen, &job->framebuffer->levels[0], job->queue.cards,
-                             starts, self->spots + first, ranges);
-
-        for (int i = first; i < MIN(first + MAX_LANES, end); i++) {
-            bool is_spot = job->spots && self->spots[i].radius > 0;
-            mark_bands(bits + i % CHUNK / 32, 1u << i % 32,
-                       is_spot ? ranges[i - first] : range_of(job, card_at(job, i)), job->sharing);
-        }
+        has_bits = true;
+        fetch_card(card_at(job, MIN(i + FETCH_AHEAD, end - 1)));
+        mark_bands(bits + (i - first) / 32, 1u << i % 32, range_of(job, card_at(job, i)),
+                   job->sharing);
     }
+    self->has_bits[chunk] = has_bits;
 }
 
 // A long, slanting card fills little of its box, so find where it crosses the box's rows.
@@ -461,48 +454,81 @@ typedef struct picking {
     int count;
 } picking;
 
-// Picks a band's next cards, from the word `*next` of its bits on. Few bits of a word are set, so
-// the first two are taken with no branch.
-static void pick_cards(const composition *job, int band, int *next, picking *picked) {
-    int count = 0, word = *next, words = DIVIDE_UP(job->queue.count, 32);
-    for (; word < words && count < BATCH; word++) {
-        uint32_t bits = bits_of(job, word / CHUNK_WORDS, band >> job->sharing)[word % CHUNK_WORDS];
+// Picks a band's next cards, from the word `*next` of a chunk's bits on. Few bits of a word are
+// set, so the first two are taken with no branch.
+static void pick_cards(const composition *job, int chunk, int row, int *next, picking *picked) {
+    const uint32_t *words = bits_of(job, chunk, row);
+    int count = 0, word = *next;
+    for (; word < CHUNK_WORDS && count < BATCH; word++) {
+        uint32_t bits = words[word];
+        int first = chunk * SORTED_CHUNK + 32 * word;
         UNROLL
         for (int i = 0; i < 2; i++, bits &= bits - 1) {
-            picked->cards[count] = 32 * word + lowest_bit(bits | 1u << 31);
+            picked->cards[count] = first + lowest_bit(bits | 1u << 31);
             count += bits != 0;
         }
         for (; bits; bits &= bits - 1)
-            picked->cards[count++] = 32 * word + lowest_bit(bits);
+            picked->cards[count++] = first + lowest_bit(bits);
     }
     *next = word;
     picked->count = count;
 }
 
-// The spots that are `coming` are fetched meanwhile, one at a time.
-static void blend_cards(const composition *job, const card_band *band, const picking *picked,
-                        const picking *coming, card_setup *setup) {
+typedef struct band_job {
+    card_band band;
+    int row;
+    bool is_cleared;
+    const round_spot *spot, *spots_end; // what is left of the chunk's bin
+    card_setup setup;
+} band_job;
+
+static void clear_once(band_job *own) {
+    if (!own->is_cleared)
+        clear_band(&own->band);
+    own->is_cleared = true;
+}
+
+static void blend_spots_before(const composition *job, band_job *own, int index) {
+    for (; own->spot != own->spots_end && own->spot->index < index; own->spot++) {
+        const round_spot *spot = own->spot;
+        float depth = 0, hardness = 0;
+        if (own->band.depths) {
+            fetch_card(card_at(job, spot[MIN(own->spots_end - spot - 1, 4)].index));
+            const mote_card *card = card_at(job, spot->index);
+            depth = project_point(&job->to_screen, card->ends[0].middle).depth;
+            hardness = 1 / card->softness;
+        }
+
+        clear_once(own);
+        int first_run = job->framebuffer->matter && spot->color[3] > 0 ? MATTER_RUN : 0;
+        job->spots.functions->blend(spot, depth, hardness, first_run, &own->band);
+    }
+}
+
+static void blend_chunk(const composition *job, band_job *own, int chunk) {
     card_blender *blend = LANES_CHOOSE(job->framebuffer->context->desc.simd, mote_blend_card);
-    const round_spot *spots = job->compositor->spots;
-    for (int i = 0; i < picked->count; i++)
-        if (!job->spots || spots[picked->cards[i]].radius == 0 || band->depths)
-            fetch_card(card_at(job, picked->cards[i]));
+    if (job->spots.functions) {
+        const spot_bins *bins = &job->compositor->bins[chunk];
+        own->spot = bins->spots + bins->starts[own->row];
+        own->spots_end = bins->spots + bins->starts[own->row + 1];
+        for (const round_spot *spot = own->spot; spot < own->spots_end; spot += 2)
+            PREFETCH(spot);
+    }
 
-    for (int i = 0; i < picked->count; i++) {
-        int index = picked->cards[i];
-        if (job->spots && i < coming->count)
-            PREFETCH(&spots[coming->cards[i]]);
+    for (int next = 0; job->compositor->has_bits[chunk] && next < CHUNK_WORDS;) {
+        picking picked;
+        pick_cards(job, chunk, own->row, &next, &picked);
+        for (int i = 0; i < picked.count; i++)
+            fetch_card(card_at(job, picked.cards[i]));
 
-        const round_spot *spot = &spots[index];
-        if (job->spots && spot->radius > 0) {
-            job->spots->blend(spot, band->depths ? 1 / card_at(job, index)->softness : 0,
-                              job->framebuffer->matter && spot->color[3] > 0 ? MATTER_RUN : 0,
-                              band);
-        } else {
-            set_up_card(job, card_at(job, index), band->top, setup);
-            blend(setup, band);
+        for (int i = 0; i < picked.count; i++) {
+            blend_spots_before(job, own, picked.cards[i]);
+            clear_once(own);
+            set_up_card(job, card_at(job, picked.cards[i]), own->band.top, &own->setup);
+            blend(&own->setup, &own->band);
         }
     }
+    blend_spots_before(job, own, job->queue.count);
 }
 
 static void blend_band(void *argument, int number, int worker) {
@@ -517,35 +543,31 @@ static void blend_band(void *argument, int number, int worker) {
                       worker_scratch(framebuffer->context, worker),
                       framebuffer->depths,
                       job->queue.multiplies};
-    card_setup setup = {0};
-    picking batches[2];
-    int next = 0;
-    pick_cards(job, number, &next, &batches[0]);
-    if (batches[0].count == 0)
-        return;
-
-    clear_band(&band);
-    for (int i = 0; batches[i].count > 0; i = !i) {
-        pick_cards(job, number, &next, &batches[!i]);
-        blend_cards(job, &band, &batches[i], &batches[!i], &setup);
-    }
-    (band.multiplies ? tint_band : composite_band)(framebuffer, &band);
+    band_job own = {band, .row = number >> job->sharing};
+    for (int chunk = 0; chunk < DIVIDE_UP(job->queue.count, SORTED_CHUNK); chunk++)
+        blend_chunk(job, &own, chunk);
+    if (own.is_cleared)
+        (band.multiplies ? tint_band : composite_band)(framebuffer, &band);
 }
 
 void mote_composite(compositor *self, hdr_framebuffer *framebuffer, const view *eye,
                     card_queue queue) {
     const mote_context *context = framebuffer->context;
     const framebuffer_level *level = &framebuffer->levels[0];
-    composition job = {self, framebuffer, projector_of(eye, level, (mote_vec2){0}), queue,
-                       .spots = NULL};
+    composition job = {self, framebuffer, projector_of(eye, level, (mote_vec2){0}), .queue = queue};
     if (queue.count == 0)
         return;
-    if (self->finds_spots && !queue.multiplies)
-        job.spots = LANES_CHOOSE(context->desc.simd, mote_spot_functions);
 
-    while ((job.bit_rows = ((level->height - 1) / CARD_BAND >> job.sharing) + 1) > MAX_BIT_ROWS)
+    while ((job.bit_rows = ((level->height - 1) / CARD_BAND >> job.sharing) + 1) > MAX_BAND_GROUPS)
         job.sharing++;
+    if (queue.spots)
+        job.spots = (spot_source){LANES_CHOOSE(context->desc.simd, mote_spot_functions),
+                                  level,
+                                  queue.spots,
+                                  queue.order,
+                                  queue.count,
+                                  job.sharing};
 
-    mote_parallel_for(context, DIVIDE_UP(queue.count, CHUNK), find_bands, &job);
+    mote_parallel_for(context, DIVIDE_UP(queue.count, SORTED_CHUNK), find_bands, &job);
     mote_parallel_for(context, DIVIDE_UP(level->height, CARD_BAND), blend_band, &job);
 }

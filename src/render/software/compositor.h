@@ -10,8 +10,8 @@ typedef struct compositor compositor;
 compositor *mote_compositor_create(arena *memory, const draw_list *list);
 void mote_compositor_destroy(compositor *self);
 
-// Makes room for that many cards.
-bool mote_compositor_reserve(compositor *self, int capacity);
+// Makes room for all the cards that the list has room for.
+bool mote_compositor_reserve(compositor *self, const draw_list *list);
 
 // For mote_reserve_scratch.
 size_t mote_compositor_scratch_size(const hdr_framebuffer *framebuffer);
@@ -20,7 +20,8 @@ size_t mote_compositor_scratch_size(const hdr_framebuffer *framebuffer);
 typedef struct card_queue {
     const mote_card *cards;
     int count;
-    const sort_entry *order; // whose items are their indices; NULL if they lie in order
+    const sort_entry *order; // whose items are their indices
+    const round_spot *spots; // one for each of `cards`, or NULL
     bool multiplies;         // they tint the light and the `backdrop`, and hide nothing
 } card_queue;
 
@@ -29,7 +30,8 @@ static inline card_queue queue_of(const draw_list *list, bool multiplies) {
     const sort_entry *order = list->scratch.order;
     int tints = count_multiplying(order, list->ordered_count);
     return (card_queue){list->slots, multiplies ? tints : list->ordered_count - tints,
-                        multiplies ? order : order + tints, multiplies};
+                        multiplies ? order : order + tints, multiplies ? NULL : found_spots(list),
+                        multiplies};
 }
 
 // Blends the cards over level 0, except where the framebuffer's depths hide them. The framebuffer

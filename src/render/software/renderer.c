@@ -101,7 +101,7 @@ static bool make_room(mote_renderer *renderer) {
     if (renderer->resizes == drawing->resizes)
         return true;
     if ((renderer->compositor &&
-         !mote_compositor_reserve(renderer->compositor, drawing->draw_list->capacity)) ||
+         !mote_compositor_reserve(renderer->compositor, drawing->draw_list)) ||
         (renderer->opaque && !mote_mesh_pass_reserve(renderer->opaque)))
         return false;
 
@@ -167,7 +167,11 @@ mote_renderer *mote_renderer_create(const mote_sim *sim, const mote_renderer_des
     }
 
     renderer->drawing = drawing;
-    drawing->draw_list->leaves_slots = true;
+
+    // A spot's card still gives its softness against a solid, and its order against a grid's image.
+    draw_list *list = drawing->draw_list;
+    list->leaves_slots = list->finds_spots = true;
+    list->skips_cards = !has_surfaces(drawing) && list->grids.all.count == 0;
     if (create_passes(renderer, error) &&
         mote_renderer_resize(renderer, resolved.width, resolved.height, error))
         return renderer;
