@@ -1,6 +1,7 @@
 """Turns the record of scripts/bench into docs/benchmarks.md and the figures of performance.md.
 
-Given no folder of peers after the record, it only prints the table.
+Given no folder of peers after the record, it only prints the table. Otherwise it lists the targets
+that are missed, and exits with 1 if there are any.
 """
 
 import json
@@ -251,6 +252,15 @@ def main() -> None:
         "\n\n".join([before + START, *figures, END + rest.split(END)[1]]), encoding="utf-8"
     )
     (DOCS / "images/performance.svg").write_text(chart(races), encoding="utf-8")
+
+    missed = [
+        f"{title}: {each.name}: {each.text()}, against {each.relation} {each.target:g}"
+        for title in races
+        for each in races[title]
+        if each.relation and not each.is_met()
+    ]
+    if missed:
+        sys.exit("\n  ".join(["\nThese targets are missed:", *missed]))
 
 
 main()
