@@ -33,15 +33,36 @@ static vm_outcome run_job(mote_sim *sim, system_state *state, const pass *fused,
     return search->kind->run_pass(state->solvers[search->index].data, &call, job);
 }
 
-static void run(mote_sim *sim, system_state *state, const pass *fused, vm_job *job) {
-    if (job->first >= job->end || sim->endless_loop)
-        return;
-
-    vm_outcome outcome = run_job(sim, state, fused, job);
+static void note_outcome(mote_sim *sim, system_state *state, const vm_job *job,
+                         vm_outcome outcome) {
     sim->endless_loop = outcome.endless_loop;
     state->dead_count += outcome.killed + (job->grid ? 0 : outcome.non_finite);
     mote_count_non_finite(sim, state, (uint64_t)outcome.non_finite);
     mote_count_saturated(sim, state, outcome.saturated);
+}
+
+static void run(mote_sim *sim, system_state *state, const pass *fused, const vm_job *job) {
+    if (job->first < job->end && !sim->endless_loop)
+        note_outcome(sim, state, job, run_job(sim, state, fused, job));
+}
+
+// The rows from `newborn` on have a program of their own.
+static void run_with_newborn(mote_sim *sim, system_state *state, const pass *fused, vm_job *job,
+                             const vm_program *later, int newborn) {
+    if (newborn < job->end && !search_of(fused) && !sim->endless_loop &&
+        mote_vm_can_split(sim->context, job, newborn)) {
+        note_outcome(sim, state, job, mote_vm_run_split(sim->context, job, later, newborn));
+        return;
+    }
+
+    int end = job->end;
+    job->end = newborn;
+    run(sim, state, fused, job);
+
+    job->program = later;
+    job->first = newborn;
+    job->end = end;
+    run(sim, state, fused, job);
 }
 
 static void run_pass(mote_sim *sim, system_state *state, const pass *fused, vm_job job,
@@ -67,17 +88,12 @@ static void run_pass(mote_sim *sim, system_state *state, const pass *fused, vm_j
         newborn = job.first;
     }
 
-    int end = job.end;
     job.program = (is_general ? fused->general : fused->program)->bytecode;
-    job.end = fused->newborn ? newborn : end;
-    run(sim, state, fused, &job);
-
-    if (fused->newborn) {
-        job.program = (is_general ? fused->general_newborn : fused->newborn)->bytecode;
-        job.first = job.end;
-        job.end = end;
+    if (fused->newborn)
+        run_with_newborn(sim, state, fused, &job,
+                         (is_general ? fused->general_newborn : fused->newborn)->bytecode, newborn);
+    else
         run(sim, state, fused, &job);
-    }
 
     for (int i = 0; i < fused->swaps.count; i++) {
         column_swap swap = fused->swaps.items[i];

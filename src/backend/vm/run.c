@@ -16,12 +16,13 @@
 // What the workers of a job share.
 typedef struct job_state {
     const mote_context *context;
-    const vm_job *job;
+    vm_job parts[2];  // with one program each
+    int first_chunks; // those of the first part
     atomic_int killed;
     atomic_int non_finite;
     _Atomic uint64_t saturated;
-    atomic_int endless_loop;
-    bool prepared[MAX_THREADS];
+    _Atomic(const source_location *) endless_loop;
+    uint8_t prepared[MAX_THREADS]; // 1 + the part that each worker is ready for
 } job_state;
 
 // One worker's interpreter state during a job.
@@ -383,19 +384,25 @@ static void run_rows(machine *m, int first, int end) {
     }
 }
 
+static const source_location *endless_loop_of(const machine *m) {
+    return m->block.endless_loop ? &m->job->program->loops[m->block.endless_loop - 1] : NULL;
+}
+
 static void run_chunk(void *argument, int chunk, int worker) {
     job_state *all = argument;
     if (atomic_load(&all->endless_loop))
         return;
 
-    machine m = start_machine(all->context, all->job, worker);
-    if (!all->prepared[worker]) {
+    const int part = chunk >= all->first_chunks;
+    const vm_job *job = &all->parts[part];
+    machine m = start_machine(all->context, job, worker);
+    if (all->prepared[worker] != 1 + part) {
         prepare(&m);
-        all->prepared[worker] = true;
+        all->prepared[worker] = (uint8_t)(1 + part);
     }
 
-    int first = all->job->first + chunk * CHUNK;
-    run_rows(&m, first, MIN(first + CHUNK, all->job->end));
+    int first = job->first + (chunk - part * all->first_chunks) * CHUNK;
+    run_rows(&m, first, MIN(first + CHUNK, job->end));
     if (m.killed)
         atomic_fetch_add(&all->killed, m.killed);
     if (m.non_finite)
@@ -403,26 +410,37 @@ static void run_chunk(void *argument, int chunk, int worker) {
     if (m.saturated)
         atomic_fetch_add(&all->saturated, m.saturated);
     if (m.block.endless_loop)
-        atomic_store(&all->endless_loop, m.block.endless_loop);
+        atomic_store(&all->endless_loop, endless_loop_of(&m));
 }
 
-static vm_outcome outcome(const vm_job *job, int killed, int non_finite, uint64_t saturated,
-                          int endless_loop) {
-    const source_location *loops = job->program->loops;
-    return (vm_outcome){killed, non_finite, saturated,
-                        endless_loop ? &loops[endless_loop - 1] : NULL};
+vm_outcome mote_vm_run_split(const mote_context *context, const vm_job *job,
+                             const vm_program *later, int split) {
+    job_state all = {.context = context,
+                     .parts = {*job, *job},
+                     .first_chunks = DIVIDE_UP(split - job->first, CHUNK)};
+    all.parts[0].end = all.parts[1].first = split;
+    all.parts[1].program = later;
+
+    mote_parallel_for(context, all.first_chunks + DIVIDE_UP(job->end - split, CHUNK), run_chunk,
+                      &all);
+    return (vm_outcome){atomic_load(&all.killed), atomic_load(&all.non_finite),
+                        atomic_load(&all.saturated), atomic_load(&all.endless_loop)};
+}
+
+static bool is_serial(const mote_context *context, const vm_job *job) {
+    return job->end - job->first <= MAX_SERIAL_ROWS || context->desc.threads == 1;
 }
 
 vm_outcome mote_vm_run(const mote_context *context, const vm_job *job) {
-    if (job->end - job->first <= MAX_SERIAL_ROWS || context->desc.threads == 1) {
-        machine m = start_machine(context, job, 0);
-        prepare(&m);
-        run_rows(&m, job->first, job->end);
-        return outcome(job, m.killed, m.non_finite, m.saturated, m.block.endless_loop);
-    }
+    if (!is_serial(context, job))
+        return mote_vm_run_split(context, job, NULL, job->end);
 
-    job_state all = {.context = context, .job = job};
-    mote_parallel_for(context, DIVIDE_UP(job->end - job->first, CHUNK), run_chunk, &all);
-    return outcome(job, atomic_load(&all.killed), atomic_load(&all.non_finite),
-                   atomic_load(&all.saturated), atomic_load(&all.endless_loop));
+    machine m = start_machine(context, job, 0);
+    prepare(&m);
+    run_rows(&m, job->first, job->end);
+    return (vm_outcome){m.killed, m.non_finite, m.saturated, endless_loop_of(&m)};
+}
+
+bool mote_vm_can_split(const mote_context *context, const vm_job *job, int split) {
+    return !is_serial(context, job) && (split - job->first) % VM_GROUP == 0;
 }

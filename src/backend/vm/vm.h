@@ -101,6 +101,12 @@ typedef struct vm_outcome {
 // The caller has entered the float mode.
 vm_outcome mote_vm_run(const mote_context *context, const vm_job *job);
 
+// Runs the rows from `split` on with the program `later`. All share one round of the workers, which
+// a few such rows would otherwise leave idle. The first function says whether a job is fit for it.
+bool mote_vm_can_split(const mote_context *context, const vm_job *job, int split);
+vm_outcome mote_vm_run_split(const mote_context *context, const vm_job *job,
+                             const vm_program *later, int split);
+
 // Combines the sums with a column, or else puts them in its place, and clears them. `count` is that
 // of the points that scattered.
 void mote_vm_deliver(const mote_context *context, vm_sums *sums, float *column, bool replaces,
