@@ -115,7 +115,7 @@ static void splat_layer(liquid_canvas *canvas, const render_layer *layer, bool i
                          .arguments = {view_of_canvas(canvas, divisor, layer->size), eye->position,
                                        eye->right, eye->up, eye->forward, vec3_of(layer->tint),
                                        layer->style->clarity, layer->style->foam,
-                                       layer->style->ripples, eye->focus}};
+                                       layer->style->ripples, eye->focus, .has_scale = 0}};
         choose_columns(&job, system);
         canvas->splat(canvas, &job);
     }

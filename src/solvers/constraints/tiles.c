@@ -120,8 +120,8 @@ bool mote_find_tiles(mote_constraints *solver, arena *scratch, twins_list *found
         return true;
 
     solver->block_count = (int)blocks + 1;
-    int *firsts = NEW_ARRAY(scratch, int, blocks);
-    uint32_t(*taken)[3] = mote_arena_allocate(scratch, blocks, sizeof *taken);
+    int *firsts = NEW_ARRAY(scratch, int, (size_t)blocks);
+    uint32_t(*taken)[3] = mote_arena_allocate(scratch, (size_t)blocks, sizeof *taken);
     if (!firsts || !taken || !match_twins(solver, scratch, firsts, found))
         return false;
 
