@@ -59,8 +59,11 @@ void mote_remove_dead(const mote_sim *sim, system_state *state) {
     batch.count = 0;
 
     for (int word = 0; word * 32 < living; word++) {
-        for (uint32_t bits = dead_word(state, word); bits && word * 32 + lowest_bit(bits) < living;
-             bits &= bits - 1) {
+        uint32_t bits = dead_word(state, word);
+        if (!bits)
+            continue;
+
+        for (; bits && word * 32 + lowest_bit(bits) < living; bits &= bits - 1) {
             while (dead_word(state, survivor / 32) >> survivor % 32 & 1)
                 survivor++;
 
@@ -69,10 +72,11 @@ void mote_remove_dead(const mote_sim *sim, system_state *state) {
             if (batch.count == BATCH)
                 flush(&batch);
         }
+        atomic_store_explicit(&state->dead[word], 0, memory_order_relaxed);
     }
     flush(&batch);
 
-    for (int word = 0; word * 32 < state->points.count; word++)
+    for (int word = living / 32; word * 32 < state->points.count; word++)
         atomic_store_explicit(&state->dead[word], 0, memory_order_relaxed);
     state->points.count = living;
     state->dead_count = 0;
