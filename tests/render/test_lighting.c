@@ -259,13 +259,26 @@ TEST(fire_lights_smoke_most_where_it_is_near) {
     }
 }
 
+TEST(a_straight_rope_that_recedes_is_shaded_evenly_across_its_joints) {
+    scene_fixture_open(
+        &fixture,
+        ONE_SYSTEM
+        "    emit: [rope: {count: 5, from: [-4, 0, 4], to: [4, 0, -4]}]\n"
+        "    draw: [lines: {width: 1, color: [1, 1, 1], roughness: 1}]\n" FRONT "}\n" UNEXPOSED
+        ", light: {from: [0, 0, 1], color: [1, 1, 1], ambient: [0, 0, 0], shadows: false}}\n",
+        NULL);
+    for (int x = -30; x < 30; x++)
+        assert_near(scene_fixture_light(&fixture, x, 0, 0), matte(sqrt(0.5)), 0.01);
+    scene_fixture_close(&fixture);
+}
+
 static void draw_everything(const run_setup *setup, float pixels[36][48][4]) {
     running run;
     mote_error error;
     run_open(&run,
              ONE_SYSTEM
              "    emit: [sphere: {position: [0, 1.2, 0], count: 5000, color: [1, 0.6, 0.3]}]\n"
-             "    draw: [meshes: {shape: sphere, size: 0.05, metal: 0.5}, volume: {size: 0.3},\n"
+             "    draw: [meshes: {shape: sphere, size: 0.05, metal: 0.5}, volume: {size: 0.6},\n"
              "           sprites: {size: 0.02}]\n"
              "  - name: g\n    grid: {cells: [6, 6, 6], size: [2, 2, 2], position: [1, 1, 0]}\n"
              "    attributes: {density: float}\n"
@@ -308,6 +321,7 @@ int main(void) {
         cmocka_unit_test(a_metal_mirrors_the_environment_and_a_matte_surface_takes_its_mean),
         cmocka_unit_test(what_glows_lights_the_ground),
         cmocka_unit_test(fire_lights_smoke_most_where_it_is_near),
+        cmocka_unit_test(a_straight_rope_that_recedes_is_shaded_evenly_across_its_joints),
         cmocka_unit_test(the_bits_are_the_same_on_any_threads_and_instruction_set),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

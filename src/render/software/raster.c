@@ -108,6 +108,8 @@ typedef struct stroke {
     mote_vec3 colors[2];
     float x[2], y[2];
     float radius[2];
+    float per_square; // 1 over its squared length
+    float lean;       // the sine of its slope in depth, over its length
 } stroke;
 
 // A point on a line's tube, whose middle stands out in depth.
@@ -117,12 +119,20 @@ typedef struct stroke_hit {
     mote_vec3 normal;
 } stroke_hit;
 
+// The tube is a row of balls. The one that shows is toward the nearer end from the closest one, so
+// the joints of a rope do not show.
 FORCE_INLINE stroke_hit hit_stroke(const sample_band *rows, const stroke *line, float x, float y) {
     const projected_point *ends = line->ends;
     float dx = line->x[1] - line->x[0], dy = line->y[1] - line->y[0];
     float across = x - line->x[0], down = y - line->y[0];
-    float t = mote_clamp((across * dx + down * dy) / MAX(dx * dx + dy * dy, 1e-12f), 0, 1);
-    float radius = mote_lerp(line->radius[0], line->radius[1], t);
+    float t = (across * dx + down * dy) * line->per_square, aside = across * dy - down * dx;
+    float radius = mote_lerp(line->radius[0], line->radius[1], mote_clamp(t, 0, 1));
+    float chord = radius * radius - aside * aside * line->per_square;
+    if (!(chord > 0))
+        return (stroke_hit){.depth = INFINITY};
+
+    t = mote_clamp(t - line->lean * sqrtf(chord), 0, 1);
+    radius = mote_lerp(line->radius[0], line->radius[1], t);
     across = (across - t * dx) / radius;
     down = (down - t * dy) / radius;
     float falloff = 1 - across * across - down * down;
@@ -184,9 +194,15 @@ void mote_draw_line(const sample_band *rows, const projected_point *const ends[2
         line.radius[k] = line_radius(radius, line.ends[k].w);
     }
 
+    float run = line.x[1] - line.x[0], rise = line.y[1] - line.y[0];
+    float square = MAX(run * run + rise * rise, 1e-12f);
+    float away = (line.ends[1].depth - line.ends[0].depth) * rows->pixels_per_metre /
+                 MAX(line.ends[0].w, line.ends[1].w);
+    line.per_square = 1 / square;
+    line.lean = away / (sqrtf(square + away * away) * sqrtf(square));
+
     // Only the part that passes near the band matters.
     float reach = MAX(line.radius[0], line.radius[1]) + 1;
-    float rise = line.y[1] - line.y[0];
     float from = fabsf(rise) < 1 ? 0 : ((float)rows->top - reach - line.y[0]) / rise;
     float to = fabsf(rise) < 1 ? 1 : ((float)rows->bottom + reach - line.y[0]) / rise;
     from = mote_lerp(line.x[0], line.x[1], mote_clamp(from, 0, 1));

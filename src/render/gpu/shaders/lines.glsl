@@ -53,14 +53,21 @@ out vec4 result;
 void main() {
     vec2 offset = pixel - ends[0].xy;
     vec2 span = ends[1].xy - ends[0].xy;
-    float t = clamp(dot(offset, span) / max(dot(span, span), 1e-12), 0.0, 1.0);
-    float radius = mix(ends[0].z, ends[1].z, t);
+    float first = divisor_at(ends[0].w), second = divisor_at(ends[1].w);
+    float square = max(dot(span, span), 1e-12);
+    float away = (ends[1].w - ends[0].w) * pixels_per_metre / max(first, second);
+    float lean = away / (sqrt(square + away * away) * sqrt(square));
+
+    float t = dot(offset, span) / square, across = offset.x * span.y - offset.y * span.x;
+    float radius = mix(ends[0].z, ends[1].z, clamp(t, 0.0, 1.0));
+    float chord = radius * radius - across * across / square;
+    t = clamp(t - lean * sqrt(max(chord, 0.0)), 0.0, 1.0);
+    radius = mix(ends[0].z, ends[1].z, t);
     vec2 aside = (offset - t * span) / radius;
     float falloff = 1.0 - dot(aside, aside);
     if (!(falloff > 0.0 && is_in_tile()))
         discard;
 
-    float first = divisor_at(ends[0].w), second = divisor_at(ends[1].w);
     float share = t * first / (t * first + (1.0 - t) * second);
     float bulge = sqrt(falloff) * radius * mix(first, second, share) / pixels_per_metre;
     float depth = max(mix(ends[0].w, ends[1].w, share) - bulge, 1e-20);
