@@ -75,6 +75,11 @@ TEST(lines_are_spaced_and_aligned) {
     }
 }
 
+TEST(a_windows_line_ends_as_any_other_and_a_tab_is_a_space) {
+    assert_int_equal(points_hash_after(scene("string: \"a\\tb\\r\\nc\""), NULL, 0),
+                     points_hash_after(scene("string: \"a b\\nc\""), NULL, 0));
+}
+
 // Hebrew runs from the right, so the thin vav stands to the right of the square mem. Arabic letters
 // join, so two behs are narrower than when they are kept apart by U+200C.
 TEST(scripts_are_shaped) {
@@ -116,6 +121,7 @@ int main(void) {
         cmocka_unit_test(a_letter_is_filled_evenly_at_its_size_and_centred),
         cmocka_unit_test(an_outline_is_covered_evenly),
         cmocka_unit_test(lines_are_spaced_and_aligned),
+        cmocka_unit_test(a_windows_line_ends_as_any_other_and_a_tab_is_a_space),
         cmocka_unit_test(scripts_are_shaped),
         cmocka_unit_test(a_font_is_a_file_a_name_with_a_style_or_left_out),
         cmocka_unit_test(faults_are_named),

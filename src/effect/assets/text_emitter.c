@@ -23,6 +23,15 @@ static double outline_at(const texels *image, int x, int y) {
     return sqrt(across * across + up * up);
 }
 
+// Fonts have no glyph for a tab, nor for the return that ends a line on Windows.
+static const char *printable(arena *memory, const char *text, size_t length) {
+    char *copy = NEW_ARRAY(memory, char, length + 1);
+    for (char *to = copy; copy && *text; text++)
+        if (text[0] != '\r' || text[1] != '\n')
+            *to++ = (char)(*text == '\t' ? ' ' : *text);
+    return copy;
+}
+
 static bool draw(compiler *c, const operator_plan *op, const node *string, float *em,
                  texels *image) {
     static const float alignments[] = {0.5f, 0, 1};
@@ -34,9 +43,13 @@ static bool draw(compiler *c, const operator_plan *op, const node *string, float
         return FAIL_LIMIT(c->error, string->where, "this text has %zu bytes, and the limit is %d",
                           length, MAX_TEXT_BYTES);
 
-    *em = fminf(floorf(sqrtf((float)PIXEL_BUDGET / (float)(length + 1))), MAX_EM);
+    const char *text = printable(c->scratch, node_text(string), length);
+    if (!text)
+        return false;
+
+    *em = fminf(floorf(sqrtf((float)PIXEL_BUDGET / (float)(strlen(text) + 1))), MAX_EM);
     float line_height = float_of_bits(mote_bound_value(c, op, "line_height")->bits);
-    lettering wanted = {.text = node_text(string),
+    lettering wanted = {.text = text,
                         .font = font ? node_text(font) : DEFAULT_FONT,
                         .em = (int)*em,
                         .line_height = (int)roundf(line_height * *em),
