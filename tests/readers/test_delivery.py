@@ -355,6 +355,32 @@ render: {tonemap: none, background: transparent}
             inside = frames[4][..., 3] > 0.78
             assert_allclose(played[inside], frames[4][inside], atol=0.08)
 
+    def test_lit_smoke_goes_over_a_sky_with_no_fringe(self):
+        scene = """
+mote: 1
+systems:
+  - name: air
+    grid: {cells: [24, 24, 24], size: [6, 6, 6]}
+    attributes: {density: float, heat: float}
+    init: [kernel: {code: 'void main() { density = step(length(P), 2.0); heat = -P.x * density; }'}]
+    draw: [volume: {extinction: 3, color: "#c0c0c0", emission: heat, range: [1, 4], glow: 1}]
+render: {tonemap: none, light: {from: [0, 0, 1], color: [0.6, 0.6, 0.6]}, background: %s}
+""" + FRONT
+        options = "--steps", 2, "--sheet", "2x1", "-o"
+        self.run_scene(scene % "transparent", *options, "sheet.png")
+        self.run_scene(scene % "[0.3, 0.5, 0.8]", *options, "sky.png")
+        sheet = self.rgba("sheet.png", width=2 * WIDTH)
+        color, alpha = to_linear(sheet[..., :3]), sheet[..., 3:]
+        sky = to_linear(self.rgba("sky.png", width=2 * WIDTH)[..., :3])
+        assert_allclose(color * alpha + (1 - alpha) * [0.3, 0.5, 0.8], sky, atol=0.015)
+
+        # A game's mipmaps average colour and alpha apart, which clear black pixels would darken.
+        def shrunk(image):
+            return image.reshape(HEIGHT // 8, 8, -1, 8, image.shape[2]).mean(axis=(1, 3))
+
+        self.assertGreater(shrunk(color * alpha).max(), 0.3)
+        assert_allclose(shrunk(color) * shrunk(alpha), shrunk(color * alpha), atol=0.03)
+
     def test_a_frame_that_is_cut_off_is_named(self):
         self.run_scene(self.MOVING, "--sheet", "2x2", "--seconds", 1.4, "-o", "sheet.png")
         self.assertIn("frame 4 of the sheet reaches its edge", self.said)
