@@ -39,4 +39,7 @@ systems:
       max_density: 2
       congestion: 1.5
     update:
-      - color_by_speed: {range: [0, 8], gradient: ["#7a1020", "#e8401c", "#ffc45a"]}
+      - color_by_speed: {range: [0, 8], gradient: ["#3018a0", "#e02850", "#ffc45a"]}
+    draw: [streaks: {width: 0.35, seconds: 0.25}]
+camera: {projection: orthographic, height: 144}
+render: {exposure: 1.2, bloom: 0.2}

@@ -56,5 +56,9 @@ systems:
       - nbody: {from: halos, constant: 0.001, softening: 0.3, theta: 1.25}
     draw:
       - sprites: {size: 0.007}
-camera: {position: [0, 9.5, 5], target: [0, 0, 0.3], fov: 37}
+
+  - name: far_stars
+    emit: [box: {position: [0, -6, -3], size: [24, 0, 20], count: 1500, pscale: "0.4 + 2.0 * pow(random(), 20.0)"}]
+    draw: [sprites: {size: 0.012, color: "#d0dcff", gain: 2}]
+camera: {position: [0, 9.5, 5], target: [0, 0, 0.6], fov: 39}
 render: {exposure: 1.5, bloom: 0.35}

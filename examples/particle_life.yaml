@@ -29,6 +29,6 @@ systems:
             }
       - drag: {rate: 12}
     draw:
-      - sprites: {size: 0.16}
-camera: {position: [0, 0, 50], target: [0, 0, 0], projection: orthographic, height: 38}
-render: {background: "#04050c"}
+      - sprites: {size: 0.11}
+camera: {position: [0, 0, 50], target: [0, 0, 0], projection: orthographic, height: 22}
+render: {background: "#04050c", trails: 0.5}

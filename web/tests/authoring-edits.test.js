@@ -6,6 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { createMote } from 'mote-engine';
 import { runnerImport } from 'vite';
 import YAML from 'yaml';
+import { hasText } from './support/native.js';
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const { module } = await runnerImport(here('support/authoring.js'), { logLevel: 'silent' });
@@ -18,7 +19,8 @@ after(() => mote.dispose());
 
 const examples = readdirSync(here('../../examples'))
   .filter((name) => name.endsWith('.yaml'))
-  .map((name) => [name, readFileSync(here(`../../examples/${name}`), 'utf8')]);
+  .map((name) => [name, readFileSync(here(`../../examples/${name}`), 'utf8')])
+  .filter(([, text]) => !hasText(text));
 
 const AWKWARD = `# A heading.
 mote: 1

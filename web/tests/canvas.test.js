@@ -6,7 +6,15 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { PNG } from 'pngjs';
 import { useEnginePage } from './support/engine-page.js';
-import { native, nativeHash, root, scenesIn, shrunk, temporaryFolder } from './support/native.js';
+import {
+  hasText,
+  native,
+  nativeHash,
+  root,
+  scenesIn,
+  shrunk,
+  temporaryFolder,
+} from './support/native.js';
 
 const inPage = useEnginePage({ isolated: true, deviceScaleFactor: 2 });
 const folder = temporaryFolder();
@@ -20,10 +28,12 @@ test('an isolated page has threads, and this one no GPU', async () => {
   while (inPage.page.workers().length === 0) await inPage.page.waitForEvent('worker');
 });
 
-for (const path of scenesIn('examples'))
+const read = (path) => readFileSync(join(root, path), 'utf8');
+
+for (const path of scenesIn('examples').filter((path) => !hasText(read(path))))
   test(`${path} has the native hash, and the native pixels`, async () => {
     // Grids and loops over neighbours take by far the longest.
-    const whole = readFileSync(join(root, path), 'utf8');
+    const whole = read(path);
     const scene = /grid: \{cells|neighbours\(/.test(whole) ? shrunk(whole) : whole;
     const copy = join(folder, 'example.yaml');
     writeFileSync(copy, scene);

@@ -19,6 +19,7 @@ windows() {
 name="불꽃 café 😀"
 mkdir "$name"
 cp "$root"/examples/*.yaml "$root"/tests/faults/scenes/* "$name"
+grep -lZ "text: {" "$name"/*.yaml | xargs -0 rm # this build has no fonts
 
 for scene in "$name"/*.yaml; do
     mote 0 run "${scene/\//\\}" --steps 5 --hash

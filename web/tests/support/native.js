@@ -21,6 +21,9 @@ export function scenesIn(folder) {
   return names.map((name) => `${folder}/${name}`);
 }
 
+// Node has no fonts, and a browser's letters are not the program's.
+export const hasText = (scene) => /\btext: \{/.test(scene);
+
 // A scene with fewer particles and cells.
 export const shrunk = (scene) =>
   scene

@@ -5,9 +5,9 @@ export const FIRST_EXAMPLE = 'magic';
 
 // Those that are not listed come last.
 const ORDER = [
-  ...['magic', 'lure', 'fire', 'fireworks', 'swarm', 'galaxies', 'aurora', 'fountain', 'statue'],
-  ...['plume', 'slime', 'coral', 'mpm_water'],
-  ...['tornado', 'rain', 'beads', 'flag', 'dam_break', 'murmuration', 'noise_walker', 'chase'],
+  ...['magic', 'lure', 'title', 'fire', 'flow', 'fireworks', 'plexus', 'swarm', 'murmuration'],
+  ...['galaxies', 'aurora', 'fountain', 'rain', 'statue', 'morph', 'beads', 'dam_break', 'flag'],
+  ...['plume', 'explosion', 'tornado', 'slime', 'coral', 'particle_life', 'mpm_water', 'chase'],
 ];
 
 const texts = import.meta.glob<string>('../../../../examples/*.yaml', {
