@@ -1,6 +1,7 @@
 // Collects the cards and solids of a world's sims that are in view.
 #include "base/simd/float_mode.h"
 #include "render/geometry/textures.h"
+#include "sim/prefetch.h"
 #include "world/world.h"
 
 #include <limits.h>
@@ -253,11 +254,33 @@ static void clear_frame(mote_world *world) {
     }
 }
 
+// The columns that most cards are made from.
+FORCE_INLINE void prefetch_looks(const mote_sim *sim) {
+    for (int i = 0; i < sim->effect->info.system_count; i++) {
+        const system_state *state = &sim->systems[i];
+        const look_columns *looks = &state->system->looks;
+        const int columns[] = {COLUMN_P,        COLUMN_P + 1,    COLUMN_P + 2,    looks->color[0],
+                               looks->color[1], looks->color[2], looks->color[3], looks->pscale,
+                               looks->angle,    looks->age};
+        int rows = has_host_copy(sim) ? MIN(state->points.count, SHORT_COLUMN) : 0;
+        for (int k = 0; k < COUNT_OF(columns); k++)
+            for (int row = 0; columns[k] != NO_COLUMN && row < rows; row += MAX_LANES)
+                PREFETCH((const float *)state->columns[columns[k]] + row);
+    }
+}
+
 static bool draw(mote_world *world, const mote_quad_buffer *buffer, mote_error *error) {
     clear_frame(world);
-    for (int i = 0; i < world->info.sims; i++)
-        if (!world->order[i]->is_asleep && !add_sim(world, world->order[i], (uint32_t)i, error))
+    for (int i = 0, last = world->info.sims - 1; i <= last; i++) {
+        playing *slot = world->order[i];
+        if (slot->is_asleep)
+            continue;
+
+        prefetch_sim(world->order[MIN(i + 2, last)]->sim, slot->sim);
+        prefetch_looks(world->order[MIN(i + 1, last)]->sim);
+        if (!add_sim(world, slot, (uint32_t)i, error))
             return false;
+    }
 
     bool ok = mote_write_quads(world, buffer);
     for (const effect_pool *pool = world->pools; ok && pool; pool = pool->next)

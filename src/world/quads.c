@@ -194,6 +194,9 @@ static void write_chunk(void *argument, int chunk, int worker) {
         const mote_card_end *ends = card->ends;
         uint32_t texture = texture_of(job.order[i]);
         char *quad = (char *)to->vertices + 4 * stride * (size_t)i;
+        for (size_t at = 0; i + LOOKAHEAD < end && at < 4 * stride; at += MEMORY_ALIGNMENT)
+            PREFETCH(quad + 4 * stride * LOOKAHEAD + at);
+
         write_end(to, &ends[0], quad);
         write_end(to, &ends[1], quad + 2 * stride);
         put_ends(quad, to->color, stride, &ends[0].color, &ends[1].color, sizeof(mote_vec4));
