@@ -30,6 +30,29 @@ test("an agent walks at its group's speed to its group's goal, and leaves by an 
   assert.deepEqual([crowd.count, crowd.get(agent), crowd.remove(agent)], [0, null, false]);
 });
 
+test('a rollback restores orders and attributes', () => {
+  const crowd = small({ attributeCount: 2 });
+  const [doomed, scout] = [2, 4].map((y) => crowd.add({ position: [2, y] }));
+  crowd.agents.attributes[1].set([10, 20]);
+  crowd.order([scout], { kind: 'go', position: [15, 5] });
+  const snapshot = crowd.save();
+  const before = crowd.hash();
+
+  const hashes = [0, 1].map(() => {
+    crowd.remove(doomed);
+    assert.deepEqual([...crowd.agents.attributes[1]], [20]);
+    crowd.agents.attributes[1][0] -= 5;
+    assertNear(walk(crowd), 13 / 4, 0.7);
+    const after = crowd.hash();
+    crowd.restore(snapshot);
+    assert.equal(crowd.hash(), before);
+    return after;
+  });
+  assert.equal(hashes[0], hashes[1]);
+  assert.notEqual(hashes[0], before);
+  assert.throws(() => small().restore(snapshot), /another crowd/);
+});
+
 test('an order takes an agent by its waypoints, and is reported when carried out', () => {
   const crowd = small({ speed: 2, anticipation: 1 });
   const agent = crowd.add({ position: [2, 5] });
@@ -69,8 +92,8 @@ test('set keeps what it does not name, push divides by mass, and the views show 
 
   const state = { position: [5, 6], velocity: [2, -1], speed: 1.5, mass: 4, group: 1 };
   assert.deepEqual(crowd.get(second), { ...state, team: 0, radius: 0 });
-  const { count, ...columns } = crowd.agents;
-  assert.equal(count, 2);
+  const { count, attributes, ...columns } = crowd.agents;
+  assert.deepEqual([count, attributes], [2, []]);
   assert.deepEqual(
     Object.values(columns).map((column) => [...column]),
     [

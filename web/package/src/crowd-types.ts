@@ -53,6 +53,9 @@ export interface CrowdOptions {
 
   /** How many seconds ahead agents look, to steer round each other and never overlap. */
   anticipation?: number;
+
+  /** How many floats each agent carries for you, such as its health; up to 32. */
+  attributeCount?: number;
 }
 
 /** Every spot within `radius` of a rectangle, unless a wall is in between. */
@@ -113,6 +116,9 @@ export interface Agents {
   groups: Int32Array;
   teams: Int32Array;
   radii: Float32Array;
+
+  /** Yours to write, and 0 for a new agent. A sim's crowd has its system's columns instead. */
+  attributes: Float32Array[];
 }
 
 export interface Arrival {

@@ -27,7 +27,8 @@ import {
 import { Resource } from './resource.ts';
 import type { Vec2 } from './types.ts';
 import { checked, copyNumbers } from './wasm/arguments.ts';
-import { array, expect, f32, i32, u64, vec2 } from './wasm/layout.ts';
+import { toBytes } from './wasm/heap.ts';
+import { array, expect, f32, i32, u32, u64, vec2 } from './wasm/layout.ts';
 
 const OPTIONS = [
   'map',
@@ -44,6 +45,7 @@ const OPTIONS = [
   'routeBudget',
   'iterations',
   'anticipation',
+  'attributeCount',
 ] as const;
 
 const AGENT_KEYS = ['position', 'velocity', 'speed', 'mass', 'group', 'team', 'radius'] as const;
@@ -82,9 +84,12 @@ function describeCrowd({ engine: { c, heap } }: Resource, options: CrowdOptions)
 
 /** A crowd moves in the x-y plane, in metres and seconds. */
 export class Crowd extends Resource {
+  readonly #attributeCount: number;
+
   /** @internal */
-  constructor(parent: Resource, pointer: number) {
+  constructor(parent: Resource, pointer: number, attributeCount = 0) {
     super('crowd', parent.engine, [parent], pointer, parent.engine.c.mote_crowd_destroy);
+    this.#attributeCount = attributeCount;
   }
 
   /** @internal */
@@ -94,7 +99,7 @@ export class Crowd extends Resource {
     const pointer = engine.call((error) =>
       engine.c.mote_crowd_create(mote.pointer, describeCrowd(mote, options), error),
     );
-    return new Crowd(mote, pointer);
+    return new Crowd(mote, pointer, options.attributeCount);
   }
 
   get count(): number {
@@ -103,11 +108,12 @@ export class Crowd extends Resource {
 
   /**
    * Views of the crowd's own memory. A step, an add or a remove reorders the rows and changes their
-   * number, so ask again after each, and do not write to them.
+   * number, so ask again after each, and write only to the `attributes`.
    */
   get agents(): Agents {
-    const { count, agents, x, y, vx, vy, groups, teams, radii } = this.#look();
-    const { buffer } = this.engine.heap.memory;
+    const { count, agents, x, y, vx, vy, groups, teams, radii, attributes } = this.#look();
+    const { heap } = this.engine;
+    const { buffer } = heap.memory;
     return {
       count,
       handles: new BigUint64Array(buffer, agents, count),
@@ -118,6 +124,9 @@ export class Crowd extends Resource {
       groups: new Int32Array(buffer, groups, count),
       teams: new Int32Array(buffer, teams, count),
       radii: new Float32Array(buffer, radii, count),
+      attributes: array(u32, this.#attributeCount)
+        .read(heap, attributes)
+        .map((at) => new Float32Array(buffer, at, count)),
     };
   }
 
@@ -322,6 +331,32 @@ export class Crowd extends Resource {
       c.mote_crowd_probe(at, this.pointer, heap.put(vec2, point, 'point'), group);
       return mote_crowd_sample.read(heap, at);
     });
+  }
+
+  /** Of all that a snapshot holds, to tell whether two players' crowds have diverged. */
+  hash(): string {
+    const hash = this.engine.call(() => this.engine.c.mote_crowd_hash(this.pointer));
+    return BigInt.asUintN(64, hash).toString(16).padStart(16, '0');
+  }
+
+  /** A snapshot of the terrain, goals, agents and orders; for a sim's crowd, of the whole sim. */
+  save(): Uint8Array<ArrayBuffer> {
+    const { c, heap } = this.engine;
+    const room = c.mote_crowd_snapshot_size(this.pointer) >>> 0;
+    return heap.scope(() => {
+      const at = heap.zeros(room);
+      const size = this.engine.call((error) => c.mote_crowd_save(this.pointer, at, room, error));
+      return heap.bytes(at, size).slice();
+    });
+  }
+
+  /** Continues exactly from a snapshot. If that is damaged or another crowd's, nothing changes. */
+  restore(snapshot: BufferSource): void {
+    const { c, heap } = this.engine;
+    const bytes = toBytes(snapshot, 'the snapshot');
+    this.engine.call((error) =>
+      c.mote_crowd_restore(this.pointer, heap.copy(bytes), bytes.length, error),
+    );
   }
 
   #look(): ReturnType<typeof mote_crowd_view.read> {
