@@ -299,7 +299,7 @@ typedef struct collider_default {
 typedef struct boundary_code {
     const char *part; // as for mote_find_part; NULL if there is none
     const operator_plan *solver;
-    int results[2]; // the attributes that it writes
+    int results[4]; // the attributes that it writes
     int result_count;
 } boundary_code;
 

@@ -139,6 +139,9 @@ typedef struct solver_kind {
     // systems that it reads are never thinned.
     bool can_be_thinned;
 
+    // Whether its strain is not a result of the substeps, but how many times the least it needs.
+    bool foresees_strain;
+
     // Before any code is bound: adds attributes that are not plain floats, and is responsible for
     // the types of the attributes that the bindings name.
     bool (*declare)(struct system_plan *plan, struct operator_plan *op);

@@ -1,9 +1,11 @@
-// Gives a fluid or a heap more substeps, and so more stiffness, for as long as it is squashed.
+// Gives a fluid or a heap more substeps, and so more stiffness, for as long as it is squashed, and
+// cloth for as long as it is fast.
 //
 // What bears on it cannot be told from the scene: the host may spawn it, or colliders may funnel it
 // into a shaft. So its solver measures the strain in each step, which falls with the square of the
 // substeps. Their number changes slowly, since a spring that stiffens at once gains energy, and so
-// that a brief impact changes little.
+// that a brief impact changes little. Cloth must be ready before it strikes, so it gets them at
+// once.
 #include "effect/solver.h"
 #include "sim/sim.h"
 
@@ -18,6 +20,8 @@
 // It falls at this rate, if the strain would still be so low with a substep fewer.
 #define FALL 0.2
 #define SLACK_STRAIN 0.8
+
+#define FORESEEN_FALL 2.0 // slowly enough to outlast the rebound from an impact
 
 void mote_set_extra_substeps(mote_sim *sim, system_state *state, float extra) {
     const particle_system *system = state->system;
@@ -42,16 +46,21 @@ static double take_strain(const mote_sim *sim, system_state *state) {
     return points > 0 && is_default ? sqrt(sum / points) : 0;
 }
 
-static float next_extra(const mote_sim *sim, const system_state *state, double strain) {
+static float next_extra(const mote_sim *sim, system_state *state) {
+    const particle_system *system = state->system;
+    double strain = take_strain(sim, state);
+    double least = system->info.substeps;
+    double scale = (least + state->extra_substeps) / fmax(sim->effect->info.step_rate, 10);
+    if (system->solvers.items[system->varying.solver]->kind->foresees_strain)
+        return (float)fmax(least * (strain - 1), state->extra_substeps - scale * FORESEEN_FALL);
+
     double taken = substep_count(state);
     double rate = 0;
     if (strain > 1)
         rate = fmin(fmax(strain - 1, SLOWEST_RISE), FASTEST_RISE);
     else if (strain * taken * taken <= SLACK_STRAIN * (taken - 1) * (taken - 1))
         rate = -FALL;
-
-    double total = state->system->info.substeps + (double)state->extra_substeps;
-    return (float)(state->extra_substeps + total * rate / fmax(sim->effect->info.step_rate, 10));
+    return (float)(state->extra_substeps + scale * rate);
 }
 
 // Systems that are joined follow the most strained of them.
@@ -62,11 +71,13 @@ void mote_adapt_substeps(mote_sim *sim) {
             continue;
 
         system_state *last = first;
-        double strain = take_strain(sim, last);
         while (last->system->steps_with_next)
-            strain = fmax(strain, take_strain(sim, ++last));
+            last++;
 
-        float extra = next_extra(sim, first, strain);
+        float extra = 0;
+        for (system_state *joined = first; joined <= last; joined++)
+            if (joined->system->varying.speed_input)
+                extra = fmaxf(extra, next_extra(sim, joined));
         for (system_state *joined = first; joined <= last; joined++)
             mote_set_extra_substeps(sim, joined, extra);
         first = last;

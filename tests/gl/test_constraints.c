@@ -79,6 +79,25 @@ TEST(a_pole_holds_a_coarse_cloth_between_its_points) {
     run_close(&run);
 }
 
+TEST(a_pole_stops_a_hem) {
+    running run;
+    run_open(&run,
+             ONE_SYSTEM "    emit: [cloth: {columns: 3, rows: 3, position: [0.02, -1, -0.07], "
+                        "across: [0.2, 0, 0], down: [0, 0, 0.2], vel: [-2, 0, 0]}]\n"
+                        "    update: [constraints, " THIN_POLE "]\n",
+             &(run_setup){.create = create_on_gpu});
+    assert_int_equal(count_steps_impaled(&run, 3, 3), 0);
+    run_close(&run);
+}
+
+TEST(cloth_that_is_thrown_at_a_floor_does_not_tangle) {
+    running run;
+    run_open(&run, scene_text(THROWN_CURTAIN, 24, 24, 15), &(run_setup){.create = create_on_gpu});
+    run_steps(&run, 6);
+    assert_int_equal(count_crossings(mote_sim_points(run.sim, NULL), 24), 0);
+    run_close(&run);
+}
+
 TEST(light_cloth_bears_heavy_cloth) {
     running run;
     run_open(&run, scene_text(FINE_OVER_COARSE, 0.001, 1.0, 0.025),
@@ -177,6 +196,8 @@ int main(void) {
         cmocka_unit_test(coarse_cloth_catches_fine_cloth_as_on_the_cpu),
         cmocka_unit_test(fast_layers_keep_their_order),
         cmocka_unit_test(a_pole_holds_a_coarse_cloth_between_its_points),
+        cmocka_unit_test(a_pole_stops_a_hem),
+        cmocka_unit_test(cloth_that_is_thrown_at_a_floor_does_not_tangle),
         cmocka_unit_test(light_cloth_bears_heavy_cloth),
         cmocka_unit_test(a_rope_that_hangs_over_a_collider_agrees),
         cmocka_unit_test(the_flag_takes_few_dispatches),

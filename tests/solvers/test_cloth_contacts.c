@@ -6,6 +6,8 @@
     "collide_field: {distance: 'P.y > 0.3 * length(P.xz) ? length(P) : (length(P.xz) + 0.3 * " \
     "P.y) / 1.044', thickness: 0.02, friction: 1}"
 
+#define SUMMIT "collide_height: {height: 'max(-3.0 * length(P.xz), -1.0)', friction: 1}"
+
 // It stands on one corner, and the opposite one is at the origin.
 #define TILTED_BOX                                                                        \
     "collide_box: {size: [0.4, 0.4, 0.4], position: [0, -0.34641, 0], rotation: [45, 0, " \
@@ -13,7 +15,7 @@
 
 // Here and below, the limits are in spacings.
 TEST(a_tip_does_not_come_up_between_a_coarse_cloths_points) {
-    static const char *const colliders[] = {THIN_POLE, CONE, TILTED_BOX};
+    static const char *const colliders[] = {THIN_POLE, CONE, TILTED_BOX, SUMMIT};
     for (int i = 0; i < 2 * COUNT_OF(colliders); i++) {
         running run;
         int side = i % 2 ? 15 : 8;
@@ -22,6 +24,16 @@ TEST(a_tip_does_not_come_up_between_a_coarse_cloths_points) {
                  NULL);
         double poke = worst_poke(&run, side, 45, &(mote_vec3){0}, 1);
         assert_between(poke * (side - 1), -0.02, 0.03);
+        run_close(&run);
+    }
+}
+
+// The sheet wraps round the pole, and its hem and folds swing against the shaft.
+TEST(a_pole_does_not_slip_in_through_a_hem_or_a_fold) {
+    for (int side = 5; side < 18; side += 3) {
+        running run;
+        run_open(&run, scene_text(SHEET_OVER_COLLIDER, side, side, 1.0, THIN_POLE), NULL);
+        assert_int_equal(count_steps_impaled(&run, side, 90), 0);
         run_close(&run);
     }
 }
@@ -90,12 +102,51 @@ TEST(heavy_fine_cloth_stays_on_top_of_light_coarse_cloth) {
     }
 }
 
+TEST(cloth_that_is_thrown_at_a_floor_does_not_tangle) {
+    for (int speed = 15; speed <= 20; speed += 5) {
+        running run;
+        run_open(&run, scene_text(THROWN_CURTAIN, 24, 24, speed), NULL);
+        for (int step = 0; step < 5; step++) {
+            run_steps(&run, 2);
+            assert_int_equal(count_crossings(mote_sim_points(run.sim, NULL), 24), 0);
+        }
+        run_close(&run);
+    }
+}
+
+// It needs 16 small steps for each 5 cm, which at 25 m/s is 2.7 times the least rate.
+TEST(fast_cloth_takes_more_substeps_unless_its_rate_is_given) {
+    for (int i = 0; i < 2; i++) {
+        running run;
+        run_open(
+            &run,
+            scene_text(
+                ONE_SYSTEM
+                "    attributes: {length: float}\n"
+                "    emit: [cloth: {columns: 5, rows: 5, across: [0.2, 0, 0], down: [0, 0, 0.2], "
+                "vel: [25, 0, 0]}]\n"
+                "    forces: [drag: {rate: 'time > 0.1 ? 50.0 : 0.0'}]\n"
+                "    update: [constraints: {%s}, collide_plane, "
+                "kernel: {code: 'void main() { length = dt; }'}]\n",
+                i ? "rate: 3000" : ""),
+            NULL);
+        run_steps(&run, 2);
+        assert_near(1 / (60 * *run_floats(&run, "length")), i ? 4 : 10, 0.01);
+        run_steps(&run, 40);
+        assert_near(1 / (60 * *run_floats(&run, "length")), 4, 0.01);
+        run_close(&run);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_tip_does_not_come_up_between_a_coarse_cloths_points),
+        cmocka_unit_test(a_pole_does_not_slip_in_through_a_hem_or_a_fold),
         cmocka_unit_test(a_coarse_cloth_hangs_over_a_thin_rail),
         cmocka_unit_test(a_boxs_edges_stay_under_a_coarse_cloth),
         cmocka_unit_test(heavy_fine_cloth_stays_on_top_of_light_coarse_cloth),
+        cmocka_unit_test(cloth_that_is_thrown_at_a_floor_does_not_tangle),
+        cmocka_unit_test(fast_cloth_takes_more_substeps_unless_its_rate_is_given),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

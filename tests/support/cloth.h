@@ -67,6 +67,14 @@
                "    forces: [gravity]\n"                                                         \
                "    update: [constraints: {pin: 'id < 36u && uv.x * (1.0 - uv.x) == 0.0'}]\n"
 
+// Takes the points a side of an upright sheet 1 m wide, and the speed at which it is thrown at a
+// floor.
+#define THROWN_CURTAIN                                                                        \
+    ONE_SYSTEM                                                                                \
+    "    emit: [cloth: {columns: %d, rows: %d, position: [0, 1.3, 0], across: [1, 0, 0.03], " \
+    "down: [0.1, -1, 0.12], vel: [0, -%d, 0]}]\n"                                             \
+    "    forces: [gravity]\n    update: [constraints, collide_plane: {friction: 0.5}]\n"
+
 // An arch 0.2 m high, whose shape at rest is turned inside out after the first step.
 #define INVERTED_ARCH                                                                          \
     ONE_SYSTEM                                                                                 \
@@ -88,22 +96,27 @@ static inline mote_vec3 position_in_row(const mote_points *points, int row) {
 }
 
 // By Moller and Trumbore's test. An edge that lies in the triangle's plane does not cross it.
-static inline bool edge_crosses(const mote_points *points, int from, int to, const int corners[3]) {
-    for (int k = 0; k < 3; k++)
-        if (corners[k] == from || corners[k] == to)
-            return false;
-
+static inline bool line_crosses(const mote_points *points, mote_vec3 from, mote_vec3 to,
+                                const int corners[3]) {
     mote_vec3 origin = position_in_row(points, corners[0]);
     mote_vec3 a = mote_vec3_sub(position_in_row(points, corners[1]), origin);
     mote_vec3 b = mote_vec3_sub(position_in_row(points, corners[2]), origin);
-    mote_vec3 start = mote_vec3_sub(position_in_row(points, from), origin);
-    mote_vec3 edge = mote_vec3_sub(position_in_row(points, to), position_in_row(points, from));
+    mote_vec3 start = mote_vec3_sub(from, origin);
+    mote_vec3 edge = mote_vec3_sub(to, from);
 
     float volume = mote_vec3_dot(a, mote_vec3_cross(edge, b));
     float u = mote_vec3_dot(start, mote_vec3_cross(edge, b)) / volume;
     float v = mote_vec3_dot(edge, mote_vec3_cross(start, a)) / volume;
     float along = mote_vec3_dot(b, mote_vec3_cross(start, a)) / volume;
     return fabsf(volume) > 1e-8f && u > 0 && v > 0 && u + v < 1 && along > 0 && along < 1;
+}
+
+static inline bool edge_crosses(const mote_points *points, int from, int to, const int corners[3]) {
+    for (int k = 0; k < 3; k++)
+        if (corners[k] == from || corners[k] == to)
+            return false;
+    return line_crosses(points, position_in_row(points, from), position_in_row(points, to),
+                        corners);
 }
 
 static inline void check_three_sheets_in_order(const running *run) {
@@ -139,6 +152,22 @@ static inline int count_crossings(const mote_points *points, int side) {
         }
     }
     return crossings;
+}
+
+// In how many of that many steps THIN_POLE goes through a sheet, below its topmost centimetre.
+static inline int count_steps_impaled(running *run, int side, int steps) {
+    int count = 0;
+    for (int step = 0; step < steps; step++) {
+        run_steps(run, 1);
+        bool is_impaled = false;
+        for (int i = 0, corners[3]; i < 2 * side * side; i++)
+            is_impaled |=
+                half_of_square(i / 2, side, i % 2, corners) &&
+                line_crosses(mote_sim_points(run->sim, NULL), mote_vec3_make(0, -0.01f, 0),
+                             mote_vec3_make(0, -2, 0), corners);
+        count += is_impaled;
+    }
+    return count;
 }
 
 // How far the top of the first square sheet is above a place, or -INFINITY if it does not cover it.

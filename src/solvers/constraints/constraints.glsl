@@ -43,7 +43,7 @@ uniform bool self_collision = true;
 uniform float thickness = 0.0;
 
 /// The solver's internal steps per second. A higher rate makes a long rope or a fine cloth stiffer.
-/// If left out, it is raised as far as the fineness of the links needs.
+/// If left out, it is raised as far as the fineness of the links and the cloth's speed need.
 /// @unit 1/s @min 1 @max 1000000
 uniform float rate = 3000.0;
 
@@ -58,5 +58,8 @@ uniform mat3 spokes_b;
 
 /// @result
 uniform mat3 spokes_c;
+
+/// @result
+uniform vec3 edge_push;
 
 void main() {}

@@ -124,7 +124,10 @@ static mote_vec3 separate(const contact_job *job, uint32_t point, contact with) 
     mote_vec3 travel = mote_vec3_sub(travel_of(solver, point), travel_of(solver, with.other));
     float parting = mote_vec3_dot(travel, normal);
     float resisted = parting > 0 ? parting * (PARTING_SPEED / GENTLE_SPEED) : parting;
-    float depth = MIN(with.distance - apart, PARTING_SPEED * with.distance * job->dt - resisted);
+    float sunk = 1 - apart / with.distance;
+    float firmness = 1 + FIRMNESS_AT_DEPTH * sunk * sunk;
+    float depth =
+        MIN(with.distance - apart, firmness * (PARTING_SPEED * with.distance * job->dt - resisted));
     if (!(depth > 0))
         return (mote_vec3){0};
 

@@ -31,13 +31,16 @@
 #define PARTING_SPEED 200.0f
 #define GENTLE_SPEED 25.0f
 
+// To bear a blow as well, the push grows by this times the square of the overlap, in thicknesses.
+#define FIRMNESS_AT_DEPTH 50.0f
+
 // Points that are near each other at rest keep only a share of that distance, so that the shape at
 // rest is calm. Within one piece the share is small enough to let it fold.
 #define FOLDED_SHARE 0.55f
 #define TOUCHING_SHARE 0.97f
 
 // Each contact corrects this share of its overlap, as a point has several that act at once.
-#define RELAXATION 0.25f
+#define RELAXATION 0.4f
 #define CLOTH_FRICTION 0.2f
 
 // No size counts as more than 2 to this power times the typical one, or a few large triangles would

@@ -28,7 +28,10 @@ typedef struct constraints_state {
     float *inverse_mass;
     float *fan_size;
     float *spokes_a[9], *spokes_b[9], *spokes_c[9];
+    float *edge_push[3];
     const float *collider_backstop[4];
+    const float *collider_offset[3];
+    const float *collider_shift[3];
 
     const uint32_t *spoke_ends; // NULL if no collider needs the spokes
 } constraints_state;
@@ -54,9 +57,21 @@ static const solver_binding bindings[] = {
     BIND(constraints_state, spokes_a, SOLVER_RESULT),
     BIND(constraints_state, spokes_b, SOLVER_RESULT),
     BIND(constraints_state, spokes_c, SOLVER_RESULT),
-    BIND(constraints_state, collider_backstop, SOLVER_READS_IF_STORED), // last
+    BIND(constraints_state, edge_push, SOLVER_RESULT),
+
+    // Last, in the order of `boundary_attributes`.
+    BIND(constraints_state, collider_backstop, SOLVER_READS_IF_STORED),
+    BIND(constraints_state, collider_offset, SOLVER_READS_IF_STORED),
+    BIND(constraints_state, collider_shift, SOLVER_READS_IF_STORED),
     {0},
 };
+
+// What parts/cloth_boundary.glsl writes. Only it reads the last.
+static const struct {
+    const char *name;
+    int size;
+} boundary_attributes[] = {
+    {"collider_backstop", 4}, {"collider_offset", 3}, {"collider_shift", 3}, {"collider_side", 2}};
 
 // The solver starts again from previousP, so it would undo any earlier operator that moves points.
 static bool check_order(const system_plan *plan, const operator_plan *op) {
@@ -87,13 +102,20 @@ static bool allow_for_colliders(system_plan *plan, const operator_plan *op,
     if (!setup->has_spokes)
         return true;
 
-    int backstop =
-        mote_require_attribute(plan, "collider_backstop", vector_type(SCALAR_FLOAT, 4), op->where);
-    int side =
-        mote_require_attribute(plan, "collider_side", vector_type(SCALAR_FLOAT, 2), op->where);
-    op->solver->fields[COUNT_OF(bindings) - 2].first = backstop;
-    plan->boundary = (boundary_code){"parts/cloth_boundary.glsl", op, {backstop, side}, 2};
-    return backstop >= 0 && side >= 0;
+    int count = COUNT_OF(boundary_attributes);
+    plan->boundary = (boundary_code){"parts/cloth_boundary.glsl", op, .result_count = count};
+    for (int i = 0; i < count; i++) {
+        int number = mote_require_attribute(plan, boundary_attributes[i].name,
+                                            vector_type(SCALAR_FLOAT, boundary_attributes[i].size),
+                                            op->where);
+        if (number < 0)
+            return false;
+
+        plan->boundary.results[i] = number;
+        if (i < count - 1)
+            op->solver->fields[COUNT_OF(bindings) - count + i].first = number;
+    }
+    return true;
 }
 
 static bool prepare(system_plan *plan, operator_plan *op) {
@@ -115,8 +137,12 @@ static bool prepare(system_plan *plan, operator_plan *op) {
     setup->has_anchor = mote_node_get(op->parameters, "anchor") != NULL;
     if (!allow_for_colliders(plan, op, setup))
         return false;
-    if (!mote_node_get(op->parameters, "rate"))
+    if (!mote_node_get(op->parameters, "rate")) {
         mote_choose_constraint_rate(plan, op);
+        if (setup->has_spokes && !plan->system->varying.speed_input)
+            plan->system->varying = (varying_substeps){
+                .speed_input = mote_bound_value(c, op, "rate")->input, .solver = op->solver->index};
+    }
     return check_order(plan, op);
 }
 
@@ -165,6 +191,9 @@ static void write_spokes(const constraints_state *self, const solver_call *call)
     memcpy(columns.spokes, self->spokes_a, sizeof self->spokes_a);
     memcpy(columns.spokes + 9, self->spokes_b, sizeof self->spokes_b);
     memcpy(columns.spokes + 18, self->spokes_c, sizeof self->spokes_c);
+    memcpy(columns.edge_push, self->edge_push, sizeof self->edge_push);
+    memcpy(columns.collider_offset, self->collider_offset, sizeof self->collider_offset);
+    memcpy(columns.collider_shift, self->collider_shift, sizeof self->collider_shift);
     mote_write_spokes(self->solver, self->spoke_ends, call->own.count, &columns);
 }
 
@@ -174,7 +203,7 @@ static void run(void *state, const solver_call *call) {
 
     mote_constraints_move move = mote_constraints_move_defaults();
     move.seconds = call->dt;
-    move.rate = self->rate;
+    move.rate = self->rate * call->stiffening;
     move.stretch = self->stretch;
     move.shear = self->shear;
     move.bending = self->bending;
@@ -197,6 +226,8 @@ static void run(void *state, const solver_call *call) {
     mote_constraints_solve(self->solver, &move, NULL);
     if (self->spoke_ends)
         write_spokes(self, call);
+    if (call->strain && move.self_collision)
+        *call->strain += mote_sum_crumple_strains(self->solver, self->rate);
 }
 
 static void serialize(serializer *stream, void *state, const solver_call *call) {
@@ -207,6 +238,7 @@ static void serialize(serializer *stream, void *state, const solver_call *call) 
 const solver_kind mote_constraints_kind = {.name = "constraints",
                                            .state_size = sizeof(constraints_state),
                                            .bindings = bindings,
+                                           .foresees_strain = true,
                                            .prepare = prepare,
                                            .archive_setup = archive_setup,
                                            .create = create,

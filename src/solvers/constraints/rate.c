@@ -1,6 +1,8 @@
 // Finer links need more small steps, both to bear their load and to catch another layer.
 #include "solvers/constraints/rate.h"
 #include "effect/planning.h"
+#include "effect/solver.h"
+#include "solvers/constraints/constraints.h"
 
 #include "mote/math/vec3.h"
 
@@ -125,10 +127,10 @@ static float rate_for(const compiler *c, const operator_plan *emits, bool collid
 void mote_choose_constraint_rate(const system_plan *plan, const operator_plan *op) {
     const compiler *c = plan->compiler;
     uint32_t *inputs = c->effect->inputs.items;
-    const parameter_value *self_collision = mote_bound_value(c, op, "self_collision");
-    bool collides = self_collision->kind == VALUE_FIXED      ? self_collision->bits != 0
-                    : self_collision->kind == VALUE_CONSTANT ? inputs[self_collision->input] != 0
-                                                             : true;
+    const parameter_value *given = mote_bound_value(c, op, "self_collision");
+    bool collides = given->kind == VALUE_FIXED      ? given->bits != 0
+                    : given->kind == VALUE_CONSTANT ? inputs[given->input] != 0
+                                                    : true;
 
     float speed = launch_speed(plan, op);
     uint32_t *rate = &inputs[mote_bound_value(c, op, "rate")->input];
@@ -138,4 +140,17 @@ void mote_choose_constraint_rate(const system_plan *plan, const operator_plan *o
             *rate = bits_of_float(MAX(float_of_bits(*rate), needed));
         }
     }
+}
+
+uint32_t mote_sum_crumple_strains(const mote_constraints *solver, float rate) {
+    const float *sizes = kept_column(solver, KEPT_SIZE);
+    const float *velocities = kept_column(solver, KEPT_VELOCITY);
+    int points = solver->topology.point_count;
+    uint32_t sum = 0;
+    for (int i = 0; i < points; i++) {
+        float speed = mote_vec3_length(read_strided(velocities + i, points));
+        if (sizes[i] > 0 && !isnan(solver->starts[i].x))
+            sum += strain_word(STEPS_TO_CRUMPLE * speed / (rate * sizes[i]));
+    }
+    return sum;
 }

@@ -2,6 +2,9 @@
 #include "solvers/constraints/spokes.h"
 
 #include "base/threads/parallel.h"
+#include "collide/dialect.h"
+
+#include "solvers/constraints/parts/edge_contact.glsl"
 
 #define CHUNK 1024 // points
 
@@ -76,6 +79,32 @@ static bool is_present(const mote_constraints *solver, uint32_t point) {
     return point != NO_POINT && !isnan(solver->starts[point].x);
 }
 
+static vec3 read_row(const float *const columns[3], int row) {
+    return vec3(columns[0][row], columns[1][row], columns[2][row]);
+}
+
+static EdgeEnd edge_end(const spoke_job *job, uint32_t point) {
+    const mote_constraints *solver = job->solver;
+    int row = solver->rows[point];
+    return (EdgeEnd){solver->starts[point], read_row(job->columns->collider_offset, row),
+                     sub(moved_of(solver, point), read_row(job->columns->collider_shift, row)),
+                     kept_column(solver, KEPT_SIZE)[point]};
+}
+
+static void write_edge_push(const spoke_job *job, uint32_t point, int row) {
+    EdgeEnd own = edge_end(job, point);
+    bool may_touch = dot(own.offset, own.offset) > 0 && inverse_mass_of(job->solver, point) > 0;
+    vec3 push = {0};
+    for (int k = 0; k < MAX_SPOKES && may_touch; k++) {
+        uint32_t end = job->ends[MAX_SPOKES * (size_t)point + k];
+        if (is_present(job->solver, end))
+            push = pushForEdge(push, own, edge_end(job, end));
+    }
+    job->columns->edge_push[0][row] = push.x;
+    job->columns->edge_push[1][row] = push.y;
+    job->columns->edge_push[2][row] = push.z;
+}
+
 static void write_chunk(void *argument, int chunk, int worker) {
     (void)worker;
     const spoke_job *job = argument;
@@ -86,6 +115,7 @@ static void write_chunk(void *argument, int chunk, int worker) {
 
         int row = solver->rows[i];
         job->columns->fan_size[row] = kept_column(solver, KEPT_SIZE)[i];
+        write_edge_push(job, (uint32_t)i, row);
         for (int k = 0; k < MAX_SPOKES; k++) {
             uint32_t end = job->ends[MAX_SPOKES * (size_t)i + k];
             end = is_present(solver, end) ? end : (uint32_t)i;

@@ -9,6 +9,8 @@
 // For eight triangles. A point that has more leaves the rest to their other corners.
 #define MAX_SPOKES 9
 
+#define CORE_DEPTH 0.04f // as in parts/cloth_boundary.glsl; see parts/edge_contact.glsl
+
 // Gives the far end of each of each point's spokes, or NO_POINT. Returns NULL if memory runs out.
 MOTE_PRIVATE_API uint32_t *mote_list_spokes(arena *memory, const mesh *topology);
 
@@ -16,6 +18,9 @@ MOTE_PRIVATE_API uint32_t *mote_list_spokes(arena *memory, const mesh *topology)
 typedef struct spoke_columns {
     float *fan_size; // 0 for a row with no triangles, whose spokes are left as they are
     float *spokes[3 * MAX_SPOKES];
+    float *edge_push[3];
+    const float *collider_offset[3];
+    const float *collider_shift[3];
 } spoke_columns;
 
 // After a solve of `count` rows.

@@ -7,6 +7,7 @@
 #include "device/shared_constants.h"
 #include "solvers/constraints/gpu/patches.h"
 #include "solvers/constraints/loads.h"
+#include "solvers/constraints/rate.h"
 #include "solvers/constraints/spokes.h"
 #include "solvers/neighbour_grid/grid.h"
 
@@ -44,7 +45,8 @@ static const char constants[] =
     SHARE(VECTOR_REST) SHARE(VECTOR_PATH) SHARE(SHOVE_WEIGHT)
     SHARE(SMALL_SHOVE_WEIGHT) SHARE(STEPS_PER_SEARCH) SHARE(BEHIND_REACH) SHARE(WRINKLE_LENGTH)
     SHARE(STEPS_PER_BEAT) SHARE(SOFT_BEND) SHARE(FLAT_HINGE)
-    SHARE(MAX_SPOKES) SHARE(BRAKING_STEPS) SHARE(GENTLE_SPEED);
+    SHARE(MAX_SPOKES) SHARE(BRAKING_STEPS) SHARE(GENTLE_SPEED) SHARE(FIRMNESS_AT_DEPTH)
+    SHARE(CORE_DEPTH) SHARE(STEPS_TO_CRUMPLE) SHARE(STRAIN_ONE) SHARE(MAX_STRAIN);
 // clang-format on
 
 // The uniforms of links.glsl.
@@ -80,9 +82,11 @@ typedef struct move_arguments {
     gpu_array pin, mass;
     gpu_array anchor[3], wind[3], previousP[3], previousVel[3], P[3], vel[3];
     float stretch, shear, bending, drag;
-    float seconds, steps, steps_per_beat;
+    float seconds, steps, steps_per_beat, rate;
+    gpu_array strain;
     gpu_array spoke_ends, fan_size;
     gpu_array spokes_a[9], spokes_b[9], spokes_c[9];
+    gpu_array edge_push[3], collider_offset[3], collider_shift[3];
     gpu_array collider_backstop[4];
 } move_arguments;
 
@@ -107,7 +111,6 @@ typedef struct gpu_constraints {
     move_arguments in;
     search_arguments search;
     struct {
-        float rate;
         uint32_t self_collision;
     } bound;
 
@@ -135,8 +138,11 @@ static const gpu_binding bindings[] = {
     FIELD(spokes_a),
     FIELD(spokes_b),
     FIELD(spokes_c),
+    FIELD(edge_push),
+    FIELD(collider_offset),
+    FIELD(collider_shift),
     FIELD(collider_backstop),
-    GPU_BIND(gpu_constraints, bound, rate),
+    FIELD(rate),
     GPU_BIND(gpu_constraints, bound, self_collision),
     GPU_BIND(gpu_constraints, search, thickness),
     {0},
@@ -294,13 +300,14 @@ static void run(void *state, const gpu_solver_call *call) {
     gpu_constraints *self = state;
     mote_constraints *plan = host_solver(call);
     link_view view = self->in.view;
-    int steps = count_small_steps(call->dt, self->bound.rate);
+    int steps = count_small_steps(call->dt, self->in.rate * call->host.stiffening);
+    self->in.strain = call->strain;
     self->in.seconds = call->dt;
     self->in.steps = (float)steps;
     self->in.steps_per_beat = steps_per_beat(steps);
     self->in.view.dt = call->dt / (float)steps;
     if (!self->bound.self_collision)
-        self->in.collider_backstop[0] = GPU_NO_ARRAY;
+        self->in.collider_backstop[0] = self->in.strain = GPU_NO_ARRAY;
     if (!((const constraints_setup *)call->solver->setup)->has_anchor)
         memcpy(self->in.anchor, self->in.previousP, sizeof self->in.anchor);
 

@@ -2,6 +2,10 @@
 // are found by their ids each time, so their rows may change.
 #include "finite.glsl"
 #include "link_rest.glsl"
+#include "parts/dialect.glsl"
+#include "strain.glsl"
+
+#include "parts/edge_contact.glsl"
 
 uniform uint task, constraints;
 uniform uint fan_starts, fans;
@@ -10,9 +14,11 @@ uniform uint rows, ids, first_id;
 uniform uint pin, mass;
 uniform uvec3 anchor, wind, previousP, previousVel, P, vel;
 uniform float stretch, shear, bending, drag;
-uniform float seconds, steps, steps_per_beat;
+uniform float seconds, steps, steps_per_beat, rate;
+uniform uint strain;
 uniform uint spoke_ends, fan_size;
 uniform uvec3 spoke_0, spoke_1, spoke_2, spoke_3, spoke_4, spoke_5, spoke_6, spoke_7, spoke_8;
+uniform uvec3 edge_push, collider_offset, collider_shift;
 uniform uvec4 collider_backstop;
 
 const uint FIND_ROWS = 0u, LOAD_POINTS = 1u, REST_LINKS = 2u, MEASURE_LINKS = 3u;
@@ -216,17 +222,28 @@ void record_length(uint link, inout constraint c) {
             length(start + (moved_in_all(c.points.y) - moved_in_all(c.points.x)) * c.weights.y);
 }
 
-// As in solvers/constraints/spokes.c.
+// These two are as in solvers/constraints/spokes.c.
+EdgeEnd edge_end(uint point) {
+    uint row = load(point_column(ROW), point);
+    return EdgeEnd(load_vec3(point_columns(START), point), load_vec3(collider_offset, row),
+                   moved_in_all(point) - load_vec3(collider_shift, row),
+                   load_float(kept_column(KEPT_SIZE), point));
+}
+
 void write_spokes(uint point, uint row) {
     uvec3 columns[MAX_SPOKES] = uvec3[](spoke_0, spoke_1, spoke_2, spoke_3, spoke_4, spoke_5, spoke_6,
                                         spoke_7, spoke_8);
     store(fan_size, row, load(kept_column(KEPT_SIZE), point));
+    EdgeEnd own = edge_end(point);
+    vec3 push = vec3(0.0);
     for (int k = 0; k < rolled(MAX_SPOKES); k++) {
         uint end = load(spoke_ends, uint(MAX_SPOKES) * point + uint(k));
         end = end == NO_POINT || is_missing(end) ? point : end;
         store_vec3(columns[k], row,
                    offset_between(point, end) + (moved_in_all(end) - moved_in_all(point)));
+        push = pushForEdge(push, own, edge_end(end));
     }
+    store_vec3(edge_push, row, load_float(point_column(INVERSE_MASS), point) > 0.0 ? push : vec3(0.0));
 }
 
 void store_point(uint point) {
@@ -244,6 +261,14 @@ void store_point(uint point) {
         store_vec3(P, row, position);
     if (spoke_ends != NO_ARRAY)
         write_spokes(point, row);
+}
+
+// As in solvers/constraints/rate.c.
+void weigh_speed(uint point) {
+    float size = is_missing(point) ? 0.0 : load_float(kept_column(KEPT_SIZE), point);
+    float speed = length(load_vec3(kept_columns(KEPT_VELOCITY), point));
+    add_strain(strain, point, extent_count(rows),
+               size > 0.0 ? STEPS_TO_CRUMPLE * speed / (rate * size) : 0.0);
 }
 
 void visit_link(uint link) {
@@ -268,6 +293,8 @@ void visit_point(uint point) {
         begin_first_step(point);
     else if (task == END)
         store_point(point);
+    if (task == END)
+        weigh_speed(point);
 }
 
 // BEGIN and END do both the links and the points, as neither reads what the other writes.

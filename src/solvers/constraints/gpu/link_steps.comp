@@ -41,7 +41,10 @@ vec3 separate(uint point, uint other, float distance) {
     vec3 travel = travel_of(point) - travel_of(other);
     float parting = dot(travel, normal);
     float resisted = parting > 0.0 ? parting * (PARTING_SPEED / GENTLE_SPEED) : parting;
-    float depth = max(min(distance - apart, PARTING_SPEED * distance * dt - resisted), 0.0);
+    float sunk = 1.0 - apart / distance;
+    float firmness = 1.0 + FIRMNESS_AT_DEPTH * sunk * sunk;
+    float depth =
+        max(min(distance - apart, firmness * (PARTING_SPEED * distance * dt - resisted)), 0.0);
     vec3 slide = travel - normal * parting;
     float slid = length(slide);
     float grip = slid > CLOTH_FRICTION * depth ? CLOTH_FRICTION * depth / slid : 1.0;

@@ -8,6 +8,10 @@
 // or -1, by the order of the spokes. So a rail that is thinner than a substep's fall cannot get through.
 // Its y is the spoke to try next.
 //
+// Nor must a pole slip in through a hem or a fold. The solver finds the `edge_push` against that, from
+// each point's `collider_offset` and how far that place is to move, its `collider_shift`: see
+// parts/edge_contact.glsl.
+//
 // Colliders act between solves, so all the folds that a fast cloth drives into a floor during one would
 // be pressed into a plane, and tangle. So each point tells the solver of the surface that lies ahead of
 // it. `collider_backstop` has that surface's normal, and how far the point may move against it.
@@ -16,17 +20,22 @@ uniform float fan_size;
 uniform mat3 spokes_a;
 uniform mat3 spokes_b;
 uniform mat3 spokes_c;
+uniform vec3 edge_push;
 
 const float LIFT = 1.5; // sizes above the cloth, from which a probe looks down
 
 // In sizes. A place that is further to the side is under other triangles, or beyond the hem.
 const float MOST_OFFSET = 0.15;
 
-// In sizes. A place that was further through when the substep began belongs on that side.
-const float MOST_POKE = 0.6;
+// In sizes. A place that was further through when the substep began belongs on that side. The second is
+// for one that lies over the point or its edges, as a pole within a fold does.
+const float MOST_POKE = 0.25;
+const float MOST_POKE_OVERHEAD = 0.1;
 
 // In sizes, how far behind the surface its backstop is. Slow cloth never reaches that.
-const float BACKSTOP_DEPTH = 0.25;
+const float BACKSTOP_DEPTH = 0.1;
+
+const float CORE_DEPTH = 0.04; // as in spokes.h
 
 // The nearest place on the colliders.
 struct Peak {
@@ -40,8 +49,27 @@ bool canPoke(int k) {
     return kind[k] != SHAPE_PLANE && !contains[k] && response[k] != KILL;
 }
 
-void feel(int k, Probe probe, inout Hit deepest) {
+// Terrain answers a probe with the slope beneath it. If that passes over a summit, this finds the summit.
+Touch touchOnSummit(int k, Probe probe, Touch touch) {
+    Shape shape = ownShape(k, field[k]);
+    mat3 axes = orientation(rotation[k]);
+    vec3 p = (probe.to - position[k]) * axes;
+    float radius = probe.radius + pointRadius[k];
+    vec3 offset = touch.plane.up * axes * (radius + touch.plane.height);
+    if (!(touch.isFound && offset.y > 0.0 && fieldValue(shape, p - offset) > 0.02 * fan_size))
+        return touch;
+
+    offset = vec3(0.0, fieldValue(shape, p), 0.0);
+    for (float spacing = radius; spacing > 0.02 * radius; spacing *= 0.1)
+        offset = refineColumn(shape, p, spacing, offset);
+    touch.plane = Plane(axes * normalize(offset), length(offset) - radius);
+    return touch;
+}
+
+void feel(int k, Probe probe, inout Hit deepest, bool seeksPeak) {
     Touch touch = findTouch(k, probe, true, -1);
+    if (seeksPeak && (kind[k] == SHAPE_HEIGHT_MAP || kind[k] == SHAPE_HEIGHT_FORMULA))
+        touch = touchOnSummit(k, probe, touch);
     if (touch.isFound && touch.plane.height < deepest.touch.plane.height)
         deepest = Hit(k, touch);
 }
@@ -62,7 +90,7 @@ Contact contactWith(Hit hit) {
 Peak nearestPeak(vec3 from, float reach) {
     Probe probe = Probe(from, from, reach, 0.0, 0.0, 0);
     Hit deepest = noHit(from);
-#define FEEL_FOR_PEAK(k) if (canPoke(k)) feel(k, probe, deepest);
+#define FEEL_FOR_PEAK(k) if (canPoke(k)) feel(k, probe, deepest, true);
     EACH_SOURCE(FEEL_FOR_PEAK)
     float apart = reach + deepest.touch.plane.height;
     return Peak(deepest, from - deepest.touch.plane.up * apart, apart);
@@ -114,9 +142,7 @@ bool isBlocked(vec3 to) {
 }
 
 // The contact does not bounce, and one that sticks only grips.
-void pushOff(Peak peak, float lift) {
-    Contact c = contactWith(peak.hit);
-    vec3 up = c.touch.plane.up;
+void pushOff(Contact c, vec3 up, float lift) {
     vec3 relative = vel - c.surface;
     float kick = clamp(-dot(relative, up), 0.0, 2.0 * lift / span());
     vec3 slide = relative - up * dot(relative, up);
@@ -127,20 +153,23 @@ void pushOff(Peak peak, float lift) {
     if (isBlocked(to))
         return;
 
+    collider_offset += to - P;
     P = to;
     vel += up * kick - slide * grip;
     _pushed += up * kick - slide * grip;
 }
 
-// Returns whether the peak was through one of the point's triangles.
-bool clearPeak(Peak peak, vec3 solved, float side) {
+// How far the point is to rise, if the peak is through one of its triangles; else 0.
+float liftOverPeak(Peak peak, vec3 solved, float side, vec3 shift) {
     vec3 up = peak.hit.touch.plane.up;
     vec3 place = peak.at - solved;
     Witness over = witnessOf(place, up);
     float depth = dot(place - over.at, up);
     float offset = distance(place - up * depth, over.at);
-    if (!(peak.hit.touch.isFound && depth + dot(solved - previousP, up) < MOST_POKE * fan_size))
-        return false;
+    bool isOverhead = dot(up, collider_offset) < 0.0 || dot(up, edge_push) < 0.0;
+    float most = isOverhead ? MOST_POKE_OVERHEAD : MOST_POKE;
+    if (!(peak.hit.touch.isFound && depth + dot(solved - previousP - shift, up) < most * fan_size))
+        return 0.0;
     if (offset < 0.5 * fan_size && depth > -0.5 * fan_size)
         collider_side.x = side;
 
@@ -149,15 +178,13 @@ bool clearPeak(Peak peak, vec3 solved, float side) {
     float lift = min(depth * share, dot(place, up)) - dot(P - solved, up);
     bool isThrough = offset < MOST_OFFSET * fan_size && depth > 0.0 &&
                      lift > 1e-3 * fan_size + 20.0 * slopAt(P, P);
-    if (isThrough)
-        pushOff(peak, lift);
-    return isThrough;
+    return isThrough ? lift : 0.0;
 }
 
-// The probes, in their order. The first two are from either side of where the cloth was, and the one
-// that has more room is on the free side, unless that is known. The third is from above the triangle
-// that is over their find. There may be a second peak, so the last tries each spoke in turn.
-const int FRONT = 0, BACK = 1, OVER_PEAK = 2, OVER_SPOKE = 3;
+// The probes, in their order. The first is from the point. Two are from either side of where the cloth
+// was, and the one that has more room is on the free side, unless that is known. The next is from above
+// the triangle that is over their find. There may be a second peak, so the last tries each spoke in turn.
+const int AT_POINT = 0, FRONT = 1, BACK = 2, OVER_PEAK = 3, OVER_SPOKE = 4;
 
 void clearPeaks(vec3 solved, float side, int turn) {
     vec3 normal = vec3(0.0);
@@ -169,14 +196,25 @@ void clearPeaks(vec3 solved, float side, int turn) {
     float reach = lift + 0.5 * fan_size + distance(solved, previousP);
     vec3 offset = normal * (side < 0.0 ? -lift : lift);
     Peak peak = Peak(noHit(P), P, -FAR);
-    for (int probe = side == 0.0 ? FRONT : BACK; probe <= OVER_SPOKE; probe++) {
-        Peak found = nearestPeak(previousP + offset, reach);
-        if (probe <= BACK && found.distance > peak.distance) {
+    for (int probe = AT_POINT; probe <= OVER_SPOKE; probe++) {
+        Peak found = nearestPeak(probe == AT_POINT ? P : previousP + offset, reach);
+        Contact c = contactWith(found.hit);
+        vec3 up = c.touch.plane.up;
+        float rise = 0.0;
+        if ((probe == FRONT || probe == BACK) && found.distance > peak.distance) {
             peak = found;
             side = sign(dot(offset, normal));
         }
 
-        if (probe == FRONT) {
+        if (probe == AT_POINT) {
+            if (!found.hit.touch.isFound)
+                break;
+            collider_offset = up * (found.distance + CORE_DEPTH * fan_size);
+            collider_shift = c.surface * wholeDt;
+            up = direction(edge_push);
+            rise = dot(edge_push - (P - solved), up);
+            probe = side == 0.0 ? probe : FRONT;
+        } else if (probe == FRONT) {
             offset = -offset;
         } else if (probe == BACK) {
             if (!peak.hit.touch.isFound)
@@ -184,13 +222,16 @@ void clearPeaks(vec3 solved, float side, int turn) {
             Witness over = witnessOf(peak.at - solved, normal);
             offset = over.at + direction(over.area) * (side * lift);
         } else {
-            bool isThrough = clearPeak(found, solved, side);
-            collider_side.y = float(isThrough ? turn : (turn + 1) % 8);
+            rise = liftOverPeak(found, solved, side, c.surface * span());
+            collider_side.y = float(rise > 0.0 ? turn : (turn + 1) % 8);
 
             vec3 along = spoke(turn);
             vec3 area = cross(along, spoke(turn + 1) - spoke(turn == 0 ? 7 : turn - 1));
             offset = 0.4 * along + direction(area) * (0.5 * side * lift);
         }
+
+        if (rise > 1e-3 * fan_size)
+            pushOff(c, up, rise);
     }
 }
 
@@ -199,7 +240,7 @@ vec4 findBackstop() {
     Hit hit = noHit(P);
     Probe probe = Probe(P, P + vel * (1.5 * wholeDt), 0.0, 0.0, 0.0, 0);
     while (true) {
-#define FEEL_AHEAD(k) if (response[k] == BOUNCE) feel(k, probe, hit);
+#define FEEL_AHEAD(k) if (response[k] == BOUNCE) feel(k, probe, hit, false);
         EACH_SOURCE(FEEL_AHEAD)
         if (hit.touch.isFound || probe.radius > 0.0)
             break;
@@ -224,6 +265,7 @@ void main() {
 
     vec2 remembered = collider_side;
     collider_side = vec2(0.0);
+    collider_offset = collider_shift = vec3(0.0);
     collider_backstop = vec4(0.0);
     if (!(fan_size > 0.0) || stuck != 0)
         return;

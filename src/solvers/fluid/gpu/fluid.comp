@@ -84,7 +84,8 @@ void compute_density(uint index, vec3 position) {
 
     float settled = settle(before, own_density);
     float compression = clamp(own_density - abs(settled), 0.0, MAX_COMPRESSION);
-    add_strain(strain, index, abs(settled) == 1.0 ? compression / BEARABLE_COMPRESSION : 0.0);
+    add_strain(strain, index, extent_count(extent),
+               abs(settled) == 1.0 ? compression / BEARABLE_COMPRESSION : 0.0);
     store_float(next_birth_densities, index, settled);
     store_float(pressures, index, compression * stiffness * volume * volume);
     store_float(viscosity_scales, index, min(volume * (1.0 + MAX_COMPRESSION), 1.0));

@@ -119,7 +119,7 @@ void main() {
     for (uint k = 0u; k < count; k++)
         sum += solve_contact(index, touching[k], memory, known, contacts[k], deepest);
     store_vec3(push, row, sum / (dt * dt));
-    add_strain(strain, index, deepest / (BEARABLE_OVERLAP * 2.0 * radius));
+    add_strain(strain, index, extent_count(extent), deepest / (BEARABLE_OVERLAP * 2.0 * radius));
 
     store(memories, memory, id);
     store(memories, memory + 1u, count);

@@ -4,6 +4,7 @@
 //     for (search near = begin_search(thread_index(), radius); next_candidate(near, other);)
 //         ...load_vec3(seen_positions, other)...
 #include "finite.glsl"
+#include "strain.glsl"
 
 uniform uint extent;
 uniform uint own_keys, own_rows;
@@ -157,17 +158,4 @@ bool next_candidate(inout search near, out uint other) {
     near.batch.x &= bits - 1u;
     other = near.batch.z + uint(max(findLSB(bits), 0));
     return bits != 0u;
-}
-
-// Adds a point's strain_word, as in effect/solver.h, to a gpu_solver_call's `strain`.
-void add_strain(uint sums, uint index, float own) {
-    if (sums == NO_ARRAY)
-        return;
-
-    own = own > 0.0 ? min(own, MAX_STRAIN) : 0.0;
-    uint word = uint(own * own * STRAIN_ONE + 0.5);
-    if (word > 0u)
-        atomic_add(sums, 0u, word);
-    if (index == 0u)
-        atomic_add(sums, 1u, extent_count(extent));
 }
