@@ -18,8 +18,12 @@ mote_colliders *mote_sim_collider_set(const mote_sim *sim);
 void mote_step_colliders(mote_sim *sim);
 void mote_place_colliders(mote_sim *sim, const system_state *state);
 
-// Plans to reach the poses in the host's set in `steps` steps.
-void mote_plan_colliders_motion(mote_sim *sim, double steps);
+// Plans to reach the poses in the host's set in `steps` steps. If they are a frame of the host's,
+// and not a step or a seek, that goes for the constants that it has set too.
+void mote_plan_colliders_motion(mote_sim *sim, double steps, bool is_frame);
+
+// sim/colliders/easing.c: after a step has saved its inputs as the earlier ones.
+void mote_end_eased_step(mote_sim *sim);
 
 void mote_shift_colliders(mote_sim *sim, mote_vec3 origin);
 

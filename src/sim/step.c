@@ -171,6 +171,7 @@ static void begin_step(mote_sim *sim) {
 
 static void end_step(mote_sim *sim) {
     mote_save_previous_inputs(sim);
+    mote_end_eased_step(sim);
     mote_release_retired(sim);
     mote_end_path_step(&sim->motion);
     sim->steps++;
@@ -335,13 +336,14 @@ typedef struct frame {
 
 static void extend_path(mote_sim *sim, frame next) {
     sim_motion *motion = &sim->motion;
-    if (next.seconds == 0)
+    bool is_frame = next.seconds > 0;
+    if (!is_frame)
         next.seconds = fmax(next.end - motion->host_time, 0) / sim->effect->info.step_rate;
     motion->host_time = next.end;
     if (next.seconds > 0 || next.steps > 0) {
         sim->start.is_open = false;
         mote_add_leg(motion, fmax(next.end, (double)next.steps), fmax(next.seconds, TIME_EPSILON));
-        mote_plan_colliders_motion(sim, next.end);
+        mote_plan_colliders_motion(sim, next.end, is_frame);
     }
 }
 

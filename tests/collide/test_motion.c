@@ -1,6 +1,8 @@
 // Colliders that move and turn, by keys, expressions and the host.
 #include "assets.h"
 
+#include "mote/snapshot.h"
+
 #include <math.h>
 
 #define AT_ONE_METRE "point: {count: 1, position: [1, 0, 0]}"
@@ -59,6 +61,58 @@ TEST(the_host_moves_a_collider_evenly_through_the_substeps) {
         assert_near(*run_floats(&run, "P.x"), 1.205 + 45 * (5 / 60.0 - 0.04), 1e-3);
         run_close(&run);
     }
+}
+
+// The wall goes at 3 m/s, and an elastic blow doubles that. Each point is met in another step.
+TEST(a_collider_that_the_host_sets_strikes_alike_at_any_frame_rate) {
+    static const char *const walls[] = {
+        "collide_box: {size: [0.01, 1, 1], position: [hand.x, 0, 0], bounce: 1}",
+        "collide_field: {distance: 'P.x - hand.x', bounce: 1}"};
+    static const double frames[][2] = {
+        {1 / 30.0, 1 / 30.0}, {1 / 144.0, 1 / 144.0}, {0.011, 0.027}};
+    for (int i = 0; i < COUNT_OF(walls) * COUNT_OF(frames); i++) {
+        running run;
+        open_collision(&run, "point: {count: 8, P: 'vec3(0.22 + 0.051 * float(id), 0.0, 0.0)'}",
+                       walls[i % 2], "parameters: {hand: [0, 0, 0]}\n");
+        run_steps(&run, 1);
+        double time = 0;
+        for (int frame = 0; time < 0.3; frame++) {
+            time += frames[i / 2][frame % 2];
+            set(&run, "hand", (float)(3 * time), 0, 0);
+            require(mote_sim_advance(run.sim, frames[i / 2][frame % 2], NULL));
+        }
+        for (int row = 0; row < 8; row++)
+            assert_near(run_floats(&run, "vel.x")[row], 6, 0.01);
+
+        float hand[3];
+        require(mote_sim_get(run.sim, "hand", hand, 3, NULL));
+        assert_near(hand[0], (float)(3 * time), 0);
+        run_close(&run);
+    }
+}
+
+// Each frame ends just after a step, which would leave a small part of a jump for the next to
+// sweep.
+TEST(a_jump_amid_motion_flings_nothing_and_a_snapshot_keeps_the_motion) {
+    running run;
+    open_collision(&run, AT_ONE_METRE, "collide_box: {size: [0.01, 1, 1]}", "");
+    require(mote_sim_advance(run.sim, 1.2 / 60, NULL));
+    const float places[] = {-0.1f, -0.2f, 20, 20.1f, 0.8f, 0.85f, 0.9f, 0.95f};
+    for (int i = 0; i < COUNT_OF(places); i++) {
+        set(&run, "s.collide_box.position", places[i], 0, 0);
+        require(mote_sim_advance(run.sim, 1 / 60.0, NULL));
+    }
+    assert_near(*run_floats(&run, "vel.x"), 0, 0);
+
+    static char saved[1 << 14];
+    size_t size = mote_sim_save(run.sim, saved, sizeof saved, NULL);
+    for (int i = 0; i < 2; i++) {
+        set(&run, "s.collide_box.position", 1.05f, 0, 0);
+        require(mote_sim_advance(run.sim, 2 / 60.0, NULL));
+        assert_near(*run_floats(&run, "vel.x"), 1.5 * 3, 0.01);
+        require(mote_sim_restore(run.sim, saved, size, NULL));
+    }
+    run_close(&run);
 }
 
 TEST(placing_a_collider_or_making_it_jump_flings_nothing) {
@@ -327,6 +381,8 @@ int main(void) {
         cmocka_unit_test(a_turntable_carries_what_grips_or_sticks),
         cmocka_unit_test(a_turning_plane_strikes_a_point),
         cmocka_unit_test(the_host_moves_a_collider_evenly_through_the_substeps),
+        cmocka_unit_test(a_collider_that_the_host_sets_strikes_alike_at_any_frame_rate),
+        cmocka_unit_test(a_jump_amid_motion_flings_nothing_and_a_snapshot_keeps_the_motion),
         cmocka_unit_test(placing_a_collider_or_making_it_jump_flings_nothing),
         cmocka_unit_test(the_hosts_angles_may_wrap),
         cmocka_unit_test(a_shaken_container_keeps_its_points),

@@ -157,6 +157,7 @@ void mote_serialize_colliders(serializer *stream, mote_sim *sim) {
 
     if (serializer_restores(stream)) {
         forget_speeds(sim);
+        mote_reset_easing(sim);
         state->has_shifted = false;
         state->world.is_stale = true;
         if (state->world.set)
@@ -167,6 +168,7 @@ void mote_serialize_colliders(serializer *stream, mote_sim *sim) {
         return;
 
     serialize_speeds(stream, sim);
+    mote_serialize_easing(stream, sim);
     stream->is_unhashed = !state->has_shifted;
     mote_serialize_flag(stream, &state->has_shifted);
     stream->is_unhashed = true;

@@ -42,7 +42,8 @@ bool mote_create_colliders(mote_sim *sim, mote_colliders *set) {
 
     state->colliders = NEW_ARRAY(&sim->memory, collider_progress, effect->colliders.count);
     state->lists = NEW_ARRAY(&sim->memory, system_lists, effect->info.system_count);
-    if (!state->colliders || !state->lists ||
+    state->eased = NEW_ARRAY(&sim->memory, eased_input, effect->interpolated_inputs.count);
+    if (!state->colliders || !state->lists || !state->eased ||
         (set && has_world &&
          !follow(sim, set, NEW_ARRAY(&sim->memory, followed_collider, set->desc.max_colliders))))
         return false;
@@ -60,6 +61,7 @@ void mote_reset_colliders(mote_sim *sim) {
 
     memset(state->colliders, 0, sim->effect->colliders.count * sizeof *state->colliders);
     state->has_shifted = state->steps_after_shift = false;
+    mote_reset_easing(sim);
     if (state->world.set)
         follow(sim, state->world.set, state->world.slots);
 }
@@ -82,7 +84,9 @@ sim_table mote_collider_table(const mote_sim *sim, const table_source *which) {
 
 // Steps
 
-void mote_plan_colliders_motion(mote_sim *sim, double steps) {
+void mote_plan_colliders_motion(mote_sim *sim, double steps, bool is_frame) {
+    mote_plan_easing(sim, is_frame ? steps : 0);
+
     const mote_colliders *set = mote_sim_collider_set(sim);
     if (!set || sim->colliders->world.planned_version == set->version)
         return;
@@ -98,6 +102,7 @@ void mote_step_colliders(mote_sim *sim) {
 
     state->steps_after_shift = state->has_shifted;
     state->has_shifted = false;
+    mote_begin_eased_step(sim);
     if (state->world.set)
         mote_follow_set(sim);
 }

@@ -38,6 +38,14 @@ typedef struct followed_set {
     bool has_changed; // in this step
 } followed_set;
 
+// One of the effect's interpolated inputs.
+typedef struct eased_input {
+    float way;        // from its earlier value to what the host had set by its latest frame
+    float change;     // in that frame
+    float steps_left; // until that frame's end; 0 if the next step is to take all of the change
+    float goal;       // what the host has set, while a step runs; else 0
+} eased_input;
+
 typedef struct system_lists {
     collider_list scene;
     collider_list world;
@@ -46,10 +54,18 @@ typedef struct system_lists {
 typedef struct collider_state {
     collider_progress *colliders; // for each of the effect's
     system_lists *lists;          // for each system
+    eased_input *eased;
     followed_set world;
     bool has_shifted;       // since the last step
     bool steps_after_shift; // the running step is the first since then
 } collider_state;
+
+// sim/colliders/easing.c
+
+void mote_reset_easing(mote_sim *sim);
+void mote_plan_easing(mote_sim *sim, double steps);
+void mote_begin_eased_step(mote_sim *sim);
+void mote_serialize_easing(serializer *stream, mote_sim *sim);
 
 // sim/colliders/scene.c
 
