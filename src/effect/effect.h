@@ -225,6 +225,12 @@ typedef struct varying_substeps {
     int inputs;      // a substep's seconds, and then their number; 0 if they never vary
     int speed_input; // of that solver; 0 if the system has none
     int solver;      // its index
+
+    // Of a fluid or a heap.
+    float spacing;        // m: the side of the cube that a point takes up; else 0
+    float load_per_metre; // of its depth, as a share of what the least substeps bear
+    int down;             // the axis that gravity is nearest to
+    int dimensions;
 } varying_substeps;
 
 typedef struct particle_system {

@@ -30,6 +30,11 @@ typedef struct system_state {
     float extra_substeps; // only the whole part is taken
     atomic_uint strain;   // the sum of the words of `strained_points`
     int strained_points;
+    struct {
+        float count;
+        float low[3];
+        float high[3];
+    } spawned; // by the host since the last step, and their bounds
 
     void *storage;  // of all columns, each with VM_GROUP spare rows
     void **columns; // the system's; then previous values of its blended ones; then shown values
@@ -501,6 +506,11 @@ static inline double shown_time(const mote_sim *sim) {
 
 // After each step.
 void mote_adapt_substeps(mote_sim *sim);
+
+// Takes the substeps that the depth of the host's spawn will need. `P` has its positions, or NULL
+// for an axis that it does not give.
+void mote_foresee_depth(mote_sim *sim, system_state *state, const mote_spawn_column *const P[3],
+                        int count);
 
 // Between steps. It is held within what the system may take.
 void mote_set_extra_substeps(mote_sim *sim, system_state *state, float extra);

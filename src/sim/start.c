@@ -53,6 +53,7 @@ void mote_restart(mote_sim *sim) {
     for (int i = 0; i < sim->effect->info.system_count; i++) {
         empty_system(&sim->systems[i]);
         mote_set_extra_substeps(sim, &sim->systems[i], 0);
+        memset(&sim->systems[i].spawned, 0, sizeof sim->systems[i].spawned);
     }
     serializer stream = {.task = SERIALIZE_RESTORE,
                          .from = sim->start.blank_solvers,

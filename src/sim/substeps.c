@@ -7,19 +7,23 @@
 // that a brief impact changes little. Cloth must be ready before it strikes, so it gets them at
 // once.
 #include "effect/solver.h"
+#include "sim/lifecycle/host_spawn.h"
 #include "sim/sim.h"
 
 #include <math.h>
 
 #define MAX_STIFFENING 10 // times the least substeps
 
-// The relative change in a second is the strain's excess over 1, within these.
+// The relative change in a second is RISE (strain - 1) / strain^4, which peaks at 1.3. It is slow
+// again at a great strain, whose energy it would multiply.
+#define RISE 12.0
 #define SLOWEST_RISE 0.3
-#define FASTEST_RISE 3.0
 
 // It falls at this rate, if the strain would still be so low with a substep fewer.
 #define FALL 0.2
 #define SLACK_STRAIN 0.8
+
+#define SUDDEN_LOAD 2 // a weight that comes at once squashes this many times as far
 
 #define FORESEEN_FALL 2.0 // slowly enough to outlast the rebound from an impact
 
@@ -35,20 +39,69 @@ void mote_set_extra_substeps(mote_sim *sim, system_state *state, float extra) {
     sim->inputs[system->varying.inputs + 1] = (uint32_t)substep_count(state);
 }
 
-// Returns the root mean square of the last step's, and clears it. A speed that the host has set is
-// kept, as one that the scene gives is.
-static double take_strain(const mote_sim *sim, system_state *state) {
+// A speed that the host has set is kept, as one that the scene gives is.
+static bool has_default_speed(const mote_sim *sim, const system_state *state) {
     int speed = state->system->varying.speed_input;
+    return sim->inputs[speed] == sim->effect->inputs.items[speed];
+}
+
+// Gives them to all the systems that are joined to this one.
+static void set_joined(mote_sim *sim, system_state *state, float extra) {
+    while (state > sim->systems && state[-1].system->steps_with_next)
+        state--;
+    do
+        mote_set_extra_substeps(sim, state, extra);
+    while (state++->system->steps_with_next);
+}
+
+// The points will lie at least as deep as they would if they were spread over their bounds.
+void mote_foresee_depth(mote_sim *sim, system_state *state, const mote_spawn_column *const P[3],
+                        int count) {
+    const varying_substeps *own = &state->system->varying;
+    if (own->spacing == 0 || count == 0 || !has_default_speed(sim, state) || !P[0] || !P[1] ||
+        (own->dimensions == 3 && !P[2]))
+        return;
+
+    double depth = own->spacing * ((double)state->spawned.count + count);
+    double height = 0;
+    for (int k = 0; k < own->dimensions; k++) {
+        float *low = &state->spawned.low[k];
+        float *high = &state->spawned.high[k];
+        for (int i = 0; i < count; i++) {
+            float at = float_of_bits(host_value(P[k], i));
+            bool is_first = i == 0 && state->spawned.count == 0;
+            *low = is_first ? at : MIN(*low, at);
+            *high = is_first ? at : MAX(*high, at);
+        }
+
+        double side = (double)*high - *low + own->spacing;
+        height = k == own->down ? side : height;
+        depth *= k == own->down ? 1 : own->spacing / side;
+    }
+    state->spawned.count += (float)count;
+
+    // Points that are born on top of each other will spread sideways.
+    double load = fmin(depth, height) * own->load_per_metre;
+    double times = load > 1 ? sqrt(SUDDEN_LOAD * load) : 1;
+    double extra = ceil(state->system->info.substeps * fmin(times - 1, MAX_STIFFENING));
+    set_joined(sim, state, fmaxf((float)extra, state->extra_substeps));
+}
+
+// Returns the root mean square of the last step's, and clears it.
+static double take_strain(system_state *state) {
     double sum = (double)atomic_exchange(&state->strain, 0) / STRAIN_ONE;
     int points = state->strained_points;
     state->strained_points = 0;
-    bool is_default = sim->inputs[speed] == sim->effect->inputs.items[speed];
-    return points > 0 && is_default ? sqrt(sum / points) : 0;
+    memset(&state->spawned, 0, sizeof state->spawned);
+    return points > 0 ? sqrt(sum / points) : 0;
 }
 
 static float next_extra(const mote_sim *sim, system_state *state) {
     const particle_system *system = state->system;
-    double strain = take_strain(sim, state);
+    double strain = take_strain(state);
+    if (!has_default_speed(sim, state))
+        return 0;
+
     double least = system->info.substeps;
     double scale = (least + state->extra_substeps) / fmax(sim->effect->info.step_rate, 10);
     if (system->solvers.items[system->varying.solver]->kind->foresees_strain)
@@ -57,7 +110,7 @@ static float next_extra(const mote_sim *sim, system_state *state) {
     double taken = substep_count(state);
     double rate = 0;
     if (strain > 1)
-        rate = fmin(fmax(strain - 1, SLOWEST_RISE), FASTEST_RISE);
+        rate = fmax(RISE * (strain - 1) / (strain * strain * strain * strain), SLOWEST_RISE);
     else if (strain * taken * taken <= SLACK_STRAIN * (taken - 1) * (taken - 1))
         rate = -FALL;
     return (float)(state->extra_substeps + scale * rate);
@@ -78,8 +131,7 @@ void mote_adapt_substeps(mote_sim *sim) {
         for (system_state *joined = first; joined <= last; joined++)
             if (joined->system->varying.speed_input)
                 extra = fmaxf(extra, next_extra(sim, joined));
-        for (system_state *joined = first; joined <= last; joined++)
-            mote_set_extra_substeps(sim, joined, extra);
+        set_joined(sim, first, extra);
         first = last;
     }
 }

@@ -31,6 +31,21 @@ TEST(what_the_host_spawns_bears_its_weight) {
     }
 }
 
+// With no drag to hide it, a column that sagged and was then stiffened would leap.
+TEST(what_the_host_spawns_neither_sags_nor_leaps) {
+    for (int i = 0; i < COUNT_OF(materials); i++) {
+        running run;
+        run_open(&run, scene_text(SHAFT, materials[i], ""), NULL);
+        require(mote_sim_set(run.sim, "s.drag.rate", &(float){0}, 1, NULL));
+        fill_shaft(&run, 20);
+        for (int step = 0; step < 90; step++) {
+            run_steps(&run, 1);
+            assert_near(depth_of(&run), 20, 0.04 * 20);
+        }
+        run_close(&run);
+    }
+}
+
 // Two hundred points fall into a shaft that is two wide, from an emitter that gives no hint of it.
 static double depth_when_poured(const char *force) {
     running run;
@@ -137,6 +152,7 @@ TEST(no_child_is_lost_as_the_substeps_change) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(what_the_host_spawns_bears_its_weight),
+        cmocka_unit_test(what_the_host_spawns_neither_sags_nor_leaps),
         cmocka_unit_test(what_is_poured_into_a_shaft_bears_its_weight),
         cmocka_unit_test(substeps_keep_time_and_fall_again_without_the_load),
         cmocka_unit_test(a_shallow_pool_or_a_stated_speed_takes_no_more_substeps),

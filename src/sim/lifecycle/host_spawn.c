@@ -99,6 +99,10 @@ bool mote_sim_spawn(mote_sim *sim, const char *system, int count, const mote_spa
         for (int k = 0; alphas && k < count; k++)
             state->is_faded |= float_of_bits(host_value(alphas, k)) < 1;
 
+        const mote_spawn_column *P[] = {find_given(&spawn, "P.x"), find_given(&spawn, "P.y"),
+                                        find_given(&spawn, "P.z")};
+        mote_foresee_depth(sim, state, P, count);
+
         sim->start.is_open = false;
         state->host_spawn = &spawn;
         bool has_spawned = mote_spawn_now(sim, state, i, count, error);

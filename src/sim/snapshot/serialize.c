@@ -319,8 +319,14 @@ static void serialize_previous(serializer *stream, const mote_sim *sim, system_s
 
 static void serialize_substeps(serializer *stream, mote_sim *sim, system_state *state) {
     float extra = stream->version == 1 ? 0 : state->extra_substeps;
-    if (stream->version != 1 && state->system->varying.inputs)
+    if (serializer_restores(stream))
+        memset(&state->spawned, 0, sizeof state->spawned);
+    if (stream->version != 1 && state->system->varying.inputs) {
         mote_serialize_floats(stream, &extra, 1, 0, MAX_SUBSTEPS, "the substeps");
+        mote_serialize_floats(stream, (float *)&state->spawned,
+                              sizeof state->spawned / sizeof(float), -FLT_MAX, FLT_MAX,
+                              "the bounds of a spawn");
+    }
     if (serializer_restores(stream))
         mote_set_extra_substeps(sim, state, extra);
 }

@@ -97,5 +97,12 @@ void mote_stiffen_for_depth(const system_plan *plan, const operator_plan *op,
 
     int input = mote_bound_value(c, op, material.speed)->input;
     c->effect->inputs.items[input] = bits_of_float(*speed);
-    plan->system->varying = (varying_substeps){.speed_input = input, .solver = op->solver->index};
+    plan->system->varying = (varying_substeps){
+        .speed_input = input,
+        .solver = op->solver->index,
+        .spacing = material.spacing,
+        .load_per_metre = (float)fmin(
+            gravity * material.factor * material.factor / ((double)*speed * *speed), 1e9),
+        .down = down,
+        .dimensions = dimensions};
 }
