@@ -29,7 +29,7 @@ TEST(a_small_fluid_takes_eight_in_a_substep) {
     static const char water[] =
         ONE_SYSTEM "    emit: [lattice: {size: [1, 1, 0], spacing: 0.025}]\n"
                    "    forces: [gravity, fluid: {spacing: 0.025, dimensions: 2}]\n";
-    assert_int_equal(dispatches_in_a_step(water, (run_setup){0}), 8 * 23);
+    assert_int_equal(dispatches_in_a_step(water, (run_setup){0}), 8 * 13);
 }
 
 int main(void) {
