@@ -32,12 +32,10 @@ systems:
       - surface: {roughness: 0.5, metal: 0.25}
   - name: pole
     emit:
-      - rope: {count: 2, from: [-0.015, 0, 0], to: [-0.015, 3.06, 0]}
+      - rope: {count: 2, from: [-0.015, 0, 0], to: [-0.015, 3.09, 0]}
     draw:
       - lines: {width: 0.03, color: "#e0e0e8", metal: 1, roughness: 0.55}
-  - name: knob
-    emit: [point: {count: 1, position: [-0.015, 3.09, 0]}]
-    draw: [meshes: {shape: sphere, size: 0.075, color: "#ffc860", metal: 1, roughness: 0.2}]
+      - meshes: {shape: sphere, size: 0.075, color: "#ffc860", metal: 1, roughness: 0.2}
 camera: {position: [0.5, 2.0, 2.7], target: [0.66, 2.5, 0], fov: 30}
 render:
   bloom: 0.05
