@@ -8,6 +8,10 @@
 
 #define WARM_FRAMES 180
 
+// The goal is half the time of mote 0.1.0, which had no world. On a Xeon, by_hand.c takes 0.79 of
+// the time that it took with that version.
+#define MAX_RATIO 0.63
+
 typedef struct battle {
     engine loaded;
     by_hand *manual;
@@ -73,13 +77,13 @@ bool race_battle(void) {
     contender runners[] = {{"by hand", play_by_hand, &all, 0}, {"a world", play_in_world, &all, 0}};
     race("A frame of 600 hits a second, stepped and turned into sorted quads", runners, 2, 40);
     race_figure("quads", all.quads[1], "");
-    race_figure("a world / by hand", runners[1].seconds / runners[0].seconds, "");
+    bool met =
+        race_at_most("a world / by hand", runners[1].seconds / runners[0].seconds, MAX_RATIO);
 
     size_t before = all.loaded.bytes;
     for (int i = 0; i < WARM_FRAMES; i++)
         play_in_world(&all);
-    bool met =
-        race_at_most("bytes that a warm world gains", (double)(all.loaded.bytes - before), 0);
+    met &= race_at_most("bytes that a warm world gains", (double)(all.loaded.bytes - before), 0);
 
     mote_world_destroy(all.world);
     by_hand_destroy(all.manual);

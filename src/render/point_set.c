@@ -121,6 +121,7 @@ float mote_point_frame(const point_set *points, int row, int frames) {
     else
         frame = MIN(age / points->life[row], 1) * (frames - 1);
 
-    float wrapped = (float)(frame - floor(frame / frames) * frames);
+    bool is_inside = frame > 0 && frame < frames;
+    float wrapped = (float)(is_inside ? frame : frame - floor(frame / frames) * frames);
     return wrapped >= 0 && wrapped < (float)frames ? wrapped : 0;
 }

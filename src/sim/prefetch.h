@@ -27,6 +27,20 @@ FORCE_INLINE void prefetch_sim(const mote_sim *sim, const mote_sim *like) {
             PREFETCH((const char *)sim + at);
 }
 
+// What drawing reads of a sim that is itself in the cache.
+FORCE_INLINE void prefetch_shown_columns(const mote_sim *sim) {
+    for (int k = 0; k < sim->effect->info.system_count; k++) {
+        const system_state *state = &sim->systems[k];
+        const int rows = state->points.count <= SHORT_COLUMN ? state->points.count : 0;
+        for (int i = 0; rows > 0 && i < state->system->kept_columns; i++) {
+            const uint32_t *column =
+                state->columns[sim->interpolates ? shown_column(sim, state->system, i) : i];
+            for (int row = 0; row < rows; row += CACHE_LINE_ROWS)
+                PREFETCH(column + row);
+        }
+    }
+}
+
 // `next` may be NULL.
 FORCE_INLINE lookahead next_columns(const system_state *next,
                                     const uint32_t *columns[MAX_PREFETCH_COLUMNS]) {

@@ -101,7 +101,8 @@ static bool prepare(mote_world *world, playing *slot, double seconds, mote_error
     return ok;
 }
 
-// The sims of one effect come together, as they run the same code.
+// The sims of one effect come together, as they run the same code. The oldest go last, and so are
+// still in the cache when drawing starts with them.
 static int list_awake(mote_world *world) {
     int count = 0;
     for (effect_pool *pool = world->pools; pool; pool = pool->next) {
@@ -110,7 +111,7 @@ static int list_awake(mote_world *world) {
         count += own;
     }
 
-    for (int i = 0; i < world->info.sims; i++)
+    for (int i = world->info.sims - 1; i >= 0; i--)
         if (!world->order[i]->is_asleep)
             world->awake[world->order[i]->pool->listed++] = world->order[i]->sim;
     for (effect_pool *pool = world->pools; pool; pool = pool->next)

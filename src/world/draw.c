@@ -142,6 +142,13 @@ static bool is_card_in_view(const frustum *sides, const mote_card *card, playing
     return is_in_view(sides, mote_vec3_lerp(ends[0].middle, ends[1].middle, 0.5f), radius);
 }
 
+// NULL if there is none at that place in the order, or it sleeps.
+static const mote_sim *awake_sim(const mote_world *world, uint32_t place) {
+    bool is_awake = place < (uint32_t)world->info.sims && !world->order[place]->is_asleep;
+    return is_awake ? world->order[place]->sim : NULL;
+}
+
+// It prefetches for the next two sims, in two parts that each have work to hide behind.
 static bool add_cards(mote_world *world, playing *slot, uint32_t place) {
     card_store *store = &world->cards;
     mote_drawing *drawing = slot->pool->drawing;
@@ -154,6 +161,9 @@ static bool add_cards(mote_world *world, playing *slot, uint32_t place) {
     if (!reserve_cards(world->context, store, wanted))
         return false;
 
+    if (awake_sim(world, place + 1))
+        prefetch_shown_columns(awake_sim(world, place + 1));
+
     int first = store->used;
     card_slots own = slots_from(store->slots, first);
     for (int i = 0; i < faces; i++) {
@@ -163,6 +173,9 @@ static bool add_cards(mote_world *world, playing *slot, uint32_t place) {
     }
     store->used += faces + mote_draw_list_fill(list, slot->sim, &drawing->lens, &drawing->lights,
                                                slots_from(own, faces));
+
+    if (awake_sim(world, place + 2))
+        prefetch_sim(awake_sim(world, place + 2), slot->sim);
 
     const frustum sides = world->sides;
     const int *textures = slot->pool->textures + 1;

@@ -74,14 +74,25 @@ static uint32_t texture_of(sort_entry keyed) {
     return sort_key(keyed) & ~ADDITIVE;
 }
 
-// Light adds up alike in any order, so each run of additive cards is grouped by texture. From here
-// on a card's key is its material. Returns the number of batches.
-static int group_light(const card_store *store, sort_entry *order, int count) {
-    for (int i = 0; i < count; i++)
-        order[i] = sort_entry_of(store->materials[sort_item(order[i])], sort_item(order[i]));
-
+static int count_batches(const sort_entry *order, int count) {
     int batches = count > 0;
-    for (int i = 1, start = 0, is_mixed = 0; i <= count; i++) {
+    for (int i = 1; i < count; i++)
+        batches += texture_of(order[i]) != texture_of(order[i - 1]);
+    return batches;
+}
+
+// Light adds up alike in any order, so each run of additive cards is grouped by texture. From here
+// on a card's key is its material.
+static void group_light(const card_store *store, sort_entry *order, int count) {
+    uint32_t mixes = 0;
+    for (uint32_t i = 0, last = 0; i < (uint32_t)count; i++) {
+        uint32_t material = store->materials[sort_item(order[i])];
+        order[i] = sort_entry_of(material, sort_item(order[i]));
+        mixes |= material & last & (material != last ? ADDITIVE : 0);
+        last = material;
+    }
+
+    for (int i = 1, start = 0, is_mixed = 0; mixes && i <= count; i++) {
         bool goes_on = i < count && (sort_key(order[i]) & sort_key(order[i - 1]) & ADDITIVE);
         is_mixed |= goes_on && sort_key(order[i]) != sort_key(order[i - 1]);
         if (!goes_on && is_mixed)
@@ -89,9 +100,6 @@ static int group_light(const card_store *store, sort_entry *order, int count) {
         is_mixed &= goes_on;
         start = goes_on ? start : i;
     }
-    for (int i = 1; i < count; i++)
-        batches += texture_of(order[i]) != texture_of(order[i - 1]);
-    return batches;
 }
 
 // Cuts the depths into slabs with equally many cards, and groups each by texture.
@@ -119,14 +127,27 @@ static void group_slabs(mote_world *world, sort_entry *order, int count, int max
                           MIN(slab, count - first), NULL);
 }
 
+// Where textures alternate, no CPU can predict a batch's end. So each card writes a batch, which
+// counts only if the card starts one.
 static bool list_batches(mote_world *world, const sort_entry *order, int first, int count) {
-    for (int end = first; first < count; first = end) {
-        while (end < count && texture_of(order[end]) == texture_of(order[first]))
-            end++;
-        if (!PUSH(&world->memory, world->batches,
-                  (mote_batch){first, end - first, (int)texture_of(order[first])}))
+    const int added = count_batches(order + first, count - first);
+    while (world->batches.capacity <= world->batches.count + added)
+        if (!mote_arena_grow(&world->memory, &world->batches.items, &world->batches.capacity,
+                             sizeof(mote_batch)))
             return false;
+
+    mote_batch *batches = world->batches.items + world->batches.count;
+    for (int i = first, listed = 0, last = -1; i < count; i++) {
+        int texture = (int)texture_of(order[i]);
+        batches[listed] = (mote_batch){i, 0, texture};
+        listed += texture != last;
+        last = texture;
     }
+
+    batches[added].first = count;
+    for (int i = 0; i < added; i++)
+        batches[i].count = batches[i + 1].first - batches[i].first;
+    world->batches.count += added;
     return true;
 }
 
@@ -162,18 +183,30 @@ static uint32_t to_bytes(mote_vec4 color) {
     return packed;
 }
 
+// A float at a time, or the compiler builds each vector on the stack, and waits to read it back.
+FORCE_INLINE void put_float(char *attribute, int index, float value) {
+    memcpy(attribute + index * sizeof value, &value, sizeof value);
+}
+
+FORCE_INLINE void put_position(char *attribute, mote_vec3 position) {
+    put_float(attribute, 0, position.x);
+    put_float(attribute, 1, position.y);
+    put_float(attribute, 2, position.z);
+}
+
 FORCE_INLINE void write_end(const mote_quad_buffer *to, const mote_card_end *end, char *pair) {
     if (to->position >= 0) {
-        mote_vec3 low = mote_vec3_sub(end->middle, end->side);
-        mote_vec3 high = mote_vec3_add(end->middle, end->side);
-        memcpy(pair + to->position, &low, sizeof low);
-        memcpy(pair + to->stride + to->position, &high, sizeof high);
+        const mote_vec3 middle = end->middle, side = end->side;
+        put_position(pair + to->position, mote_vec3_sub(middle, side));
+        put_position(pair + to->stride + to->position, mote_vec3_add(middle, side));
     }
     if (to->uv >= 0) {
         float zoom = 0.5f + 0.5f * end->blur;
         float u = end->u >= REPEATING_U ? end->u : 0.5f + (2 * end->u - 1) * zoom;
-        memcpy(pair + to->uv, (float[]){u, 0.5f - zoom}, 2 * sizeof u);
-        memcpy(pair + to->stride + to->uv, (float[]){u, 0.5f + zoom}, 2 * sizeof u);
+        put_float(pair + to->uv, 0, u);
+        put_float(pair + to->uv, 1, 0.5f - zoom);
+        put_float(pair + to->stride + to->uv, 0, u);
+        put_float(pair + to->stride + to->uv, 1, 0.5f + zoom);
     }
 }
 
@@ -185,10 +218,13 @@ static void write_chunk(void *argument, int chunk, int worker) {
     int end = MIN((chunk + 1) * CHUNK, job.count);
 
     for (int i = chunk * CHUNK; i < end; i++) {
-        const mote_card *coming = &job.cards[sort_item(job.order[MIN(i + LOOKAHEAD, end - 1)])];
+        const int ahead = MIN(i + LOOKAHEAD, end - 1);
+        const mote_card *coming = &job.cards[sort_item(job.order[ahead])];
         PREFETCH(coming);
         PREFETCH(&coming->ends[1]);
         PREFETCH(&coming->softness);
+        for (size_t at = 0; at < 4 * stride; at += MEMORY_ALIGNMENT)
+            PREFETCH((char *)to->vertices + 4 * stride * (size_t)ahead + at);
 
         const mote_card *card = &job.cards[sort_item(job.order[i])];
         const mote_card_end *ends = card->ends;
@@ -229,7 +265,8 @@ bool mote_write_quads(mote_world *world, const mote_quad_buffer *buffer) {
 
     world->multiplying_batches = world->batches.count;
     int most = MAX(buffer->max_batches - world->batches.count, 1);
-    if (group_light(store, order + tints, count - tints) > most && buffer->max_batches > 0)
+    group_light(store, order + tints, count - tints);
+    if (buffer->max_batches > 0 && count_batches(order + tints, count - tints) > most)
         group_slabs(world, order + tints, count - tints, most);
     if (!list_batches(world, order, tints, count))
         return false;
