@@ -65,35 +65,28 @@ static void run_with_newborn(mote_sim *sim, system_state *state, const pass *fus
     run(sim, state, fused, job);
 }
 
-static void run_pass(mote_sim *sim, system_state *state, const pass *fused, vm_job job,
+static void run_pass(mote_sim *sim, system_state *state, const pass *fused, vm_job *job,
                      int newborn) {
     memcpy(state->targets, state->columns, state->system->all_columns * sizeof *state->targets);
     for (int i = 0; i < fused->swaps.count; i++)
         state->targets[fused->swaps.items[i].column] = state->columns[fused->swaps.items[i].spare];
 
-    mote_grid_info grid;
-    if (state->system->info.grid) {
-        grid = grid_level(state->system->info.grid, fused->level);
-        job.grid = &grid;
-        job.end = MIN(job.end, cell_count(&grid));
-    }
-
     bool is_general = fused->general && sim->inputs[state->system->colliders.general_flag];
 
     // A search mixes old rows with newborn ones, so all take their dt from the column.
-    if (fused->searches && fused->newborn && newborn < job.end) {
+    if (fused->searches && fused->newborn && newborn < job->end) {
         float *dt = state->columns[state->system->dt_column];
-        for (int row = job.first; row < newborn; row++)
+        for (int row = job->first; row < newborn; row++)
             dt[row] = (float)substep_length(sim, state);
-        newborn = job.first;
+        newborn = job->first;
     }
 
-    job.program = (is_general ? fused->general : fused->program)->bytecode;
+    job->program = (is_general ? fused->general : fused->program)->bytecode;
     if (fused->newborn)
-        run_with_newborn(sim, state, fused, &job,
+        run_with_newborn(sim, state, fused, job,
                          (is_general ? fused->general_newborn : fused->newborn)->bytecode, newborn);
     else
-        run(sim, state, fused, &job);
+        run(sim, state, fused, job);
 
     for (int i = 0; i < fused->swaps.count; i++) {
         column_swap swap = fused->swaps.items[i];
@@ -130,7 +123,15 @@ void mote_run_rows(mote_sim *sim, system_state *state, const stage *passes, int 
             .watched_count = is_last ? passes->watched.count : 0,
             .series = sim->row_pool ? &sim->row_pool->series : NULL,
         };
-        run_pass(sim, state, fused, job, newborn);
+
+        mote_grid_info grid;
+        if (state->system->info.grid) {
+            grid = grid_level(state->system->info.grid, fused->level);
+            job.grid = &grid;
+            job.end = MIN(end, cell_count(&grid));
+        }
+
+        run_pass(sim, state, fused, &job, newborn);
         if (is_last)
             mote_deliver(sim, state, passes);
         if (is_step)

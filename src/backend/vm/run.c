@@ -73,6 +73,16 @@ size_t mote_vm_scratch_size(const vm_program *program) {
     return shift_size(program) + table_size(program) + words * sizeof(uint32_t);
 }
 
+// A locked instruction waits for all earlier stores, and a job of a series shares no word.
+static int kill_row(const vm_job *job, int row) {
+    if (!job->series)
+        return mark_dead(job, row);
+
+    uint32_t word = atomic_load_explicit(&job->dead[row / 32], memory_order_relaxed);
+    atomic_store_explicit(&job->dead[row / 32], word | 1u << row % 32, memory_order_relaxed);
+    return !(word >> row % 32 & 1);
+}
+
 static void kill_rows(machine *m, const uint32_t *masks) {
     if (!m->sweeps->any_set(masks, m->block.rows))
         return;
@@ -80,7 +90,7 @@ static void kill_rows(machine *m, const uint32_t *masks) {
     for (int group = 0; group < m->block.rows; group += VM_GROUP) {
         for (uint32_t bits = m->sweeps->group_bits(masks + group); bits; bits &= bits - 1) {
             int row = group + lowest_bit(bits);
-            m->killed += row < m->block.rows && mark_dead(m->job, m->block.first + row);
+            m->killed += row < m->block.rows && kill_row(m->job, m->block.first + row);
         }
     }
 }
