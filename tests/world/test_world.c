@@ -286,6 +286,18 @@ TEST(quads_are_culled_and_sorted_across_effects) {
     close_game();
 }
 
+TEST(light_is_grouped_by_texture) {
+    open_game(4, 0);
+    const mote_effect *effects[] = {
+        load(SPARKS), load(LOOK PUFF "    draw: [sprites: {size: 0.2, shape: star}]\n")};
+    for (int i = 0; i < 4; i++)
+        play_at(effects[i % 2], 0, (float)i, 5);
+    const mote_world_frame *frame = draw();
+    assert_int_equal(frame->batch_count, 2);
+    assert_int_equal(2 * frame->batches[1].count, frame->quad_count);
+    close_game();
+}
+
 TEST(batches_that_multiply_come_first) {
     open_game(3, 0);
     play_at(load(SMOKE), 0, -1, 5);
@@ -417,6 +429,7 @@ int main(void) {
         cmocka_unit_test(a_distant_sim_has_fewer_births),
         cmocka_unit_test(only_an_endless_sim_sleeps_and_only_while_none_of_it_is_in_view),
         cmocka_unit_test(quads_are_culled_and_sorted_across_effects),
+        cmocka_unit_test(light_is_grouped_by_texture),
         cmocka_unit_test(batches_that_multiply_come_first),
         cmocka_unit_test(quads_are_the_cards_of_a_drawing_at_the_sims_scale),
         cmocka_unit_test(meshes_are_one_solid_and_each_cloth_is_its_own),
