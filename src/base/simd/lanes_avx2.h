@@ -171,12 +171,6 @@ FORCE_INLINE vint vi_xor(vint a, vint b) {
     return _mm256_xor_si256(a, b);
 }
 
-#if defined(__GNUC__)
-#define IS_KNOWN_TO_BE(variable, value) (__builtin_constant_p(variable) && (variable) == (value))
-#else
-#define IS_KNOWN_TO_BE(variable, value) false
-#endif
-
 // Intel's CPUs shift on the two ports that also do all float arithmetic, but can shuffle bytes on a
 // third. `from` is the first lane's byte numbers, with 0x80 for a byte of zeros.
 FORCE_INLINE vint move_bytes(vint a, uint32_t from) {
@@ -187,13 +181,13 @@ FORCE_INLINE vint move_bytes(vint a, uint32_t from) {
 }
 
 FORCE_INLINE vint vi_shift_left(vint a, int shift) {
-    if (IS_KNOWN_TO_BE(shift, 8) || IS_KNOWN_TO_BE(shift, 16))
+    if (shift == 8 || shift == 16)
         return move_bytes(a, shift == 8 ? 0x02010080 : 0x01008080);
     return _mm256_slli_epi32(a, shift);
 }
 
 FORCE_INLINE vint vi_shift_right(vint a, int shift) {
-    return IS_KNOWN_TO_BE(shift, 16) ? move_bytes(a, 0x80800302) : _mm256_srli_epi32(a, shift);
+    return shift == 16 ? move_bytes(a, 0x80800302) : _mm256_srli_epi32(a, shift);
 }
 
 FORCE_INLINE vint vi_shift_right_signed(vint a, int shift) {
