@@ -282,7 +282,8 @@ void main() {
     began = beginning();
 
     // Where there is little to do, slices would double the time, so there is code without them too.
-    if ((isShort || isSettledAtOnce) && (!isGeneral || neededSlices == 1))
+    // Elsewhere only the form of the pass that is not general has that, if it is not too long to lower twice.
+    if (isShort || isSettledAtOnce ? !isGeneral || neededSlices == 1 : !isGeneral && SOURCES <= 4)
         collideInSlice(isShort);
     else
         collideInSlices();

@@ -250,9 +250,11 @@ void LANES_NAME(mote_search_list)(const uint32_t *const *tables, const void *con
     job.inputs = inputs;
     job.outputs = outputs;
     job.meshes.count = 0;
-    for (int k = 0; k <= OUTPUT_RECORD; k++)
-        for (int row = 0; row < count; row += LANE_COUNT)
-            vf_store((float *)outputs[k] + row, vf_set(k == OUTPUT_RECORD ? -1.0f : 0.0f));
+    for (int k = 0; k < OUTPUT_RECORD; k++)
+        memset(outputs[k], 0, ROUND_UP(count, LANE_COUNT) * sizeof(float));
+    float *records_found = outputs[OUTPUT_RECORD];
+    for (int row = 0; row < count; row += LANE_COUNT)
+        vf_store(records_found + row, vf_set(-1.0f));
 
     candidates found[CANDIDATES_AT_ONCE + ROWS_AT_ONCE];
     int found_count = 0;

@@ -146,6 +146,17 @@ static bool assemble_both(fuser *f, ir_function *function, const effect_program 
     return *whole && (*newborn || !f->has_newborn);
 }
 
+static bool assume_general(fuser *f, const ir_function *function, bool is_general,
+                           ir_function *form) {
+    compiler *c = f->plan->compiler;
+    ir_builder ir;
+    effort again = {.error = c->effort.error};
+    return mote_ir_begin(&ir, f->ir.memory, &again, f->ir.where) &&
+           mote_ir_assume(&ir, function, f->plan->system->colliders.general_flag,
+                          is_general ? UINT32_MAX : 0) &&
+           mote_ir_finish(&ir, c->memory, form);
+}
+
 // The host can spin or resize any collider, but seldom does. So the code for that is set aside, off
 // the list of programs to compile, and `function` is left without it.
 static bool set_general_aside(fuser *f, pass *ended, ir_function *function) {
@@ -161,14 +172,12 @@ static bool set_general_aside(fuser *f, pass *ended, ir_function *function) {
     if (!reads_flag || searches || own->is_general || f->stage != &f->plan->system->step)
         return true;
 
-    ir_builder plain;
-    effort again = {.error = c->effort.error};
+    ir_function general;
     int listed = c->effect->programs.count;
-    bool ok = mote_ir_begin(&plain, f->ir.memory, &again, f->ir.where) &&
-              mote_ir_assume(&plain, function, own->general_flag, 0) &&
-              assemble_both(f, function, &ended->general, &ended->general_newborn);
+    bool ok = assume_general(f, function, true, &general) &&
+              assemble_both(f, &general, &ended->general, &ended->general_newborn);
     c->effect->programs.count = listed;
-    return ok && mote_ir_finish(&plain, c->memory, function);
+    return ok && assume_general(f, function, false, function);
 }
 
 static bool assemble_pass(fuser *f, pass *ended) {
