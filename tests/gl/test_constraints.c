@@ -92,8 +92,8 @@ TEST(a_pole_stops_a_hem) {
 
 TEST(cloth_that_is_thrown_at_a_floor_does_not_tangle) {
     running run;
-    run_open(&run, scene_text(THROWN_CURTAIN, 24, 24, 15), &(run_setup){.create = create_on_gpu});
-    run_steps(&run, 6);
+    run_open(&run, scene_text(THROWN_CURTAIN, 24, 24, 20), &(run_setup){.create = create_on_gpu});
+    run_steps(&run, 5);
     assert_int_equal(count_crossings(mote_sim_points(run.sim, NULL), 24), 0);
     run_close(&run);
 }

@@ -161,10 +161,10 @@ static bool is_idle(gpu_sim *device, system_state *state, const solver_run *run)
 }
 
 // A host that edits the points in every step would never see a delayed sample, so after an edit
-// this waits for one.
-static void follow_strain(gpu_sim *device, const gpu_system *system) {
+// this waits for one. So it does for cloth's first, as that may be thrown.
+static void follow_strain(gpu_sim *device, const gpu_system *system, const solver_kind *kind) {
     gpu_sample *sample = system->strain_sample;
-    if (device->sim->steps == -device->sim->effect->warm_steps)
+    if (device->sim->steps == -device->sim->effect->warm_steps && !kind->foresees_strain)
         mote_gpu_seed_sample(sample, (const uint32_t[STRAIN_WORDS]){0});
     if (!sample->state.seen.is_filled)
         mote_gpu_refresh_sample(device, sample);
@@ -204,7 +204,7 @@ void mote_gpu_run_solver(gpu_sim *device, gpu_system *system, const solver_run *
     }
     on_device->kind->run(on_device->state, &call);
     if (call.host.strain)
-        follow_strain(device, system);
+        follow_strain(device, system, run->solver->kind);
 }
 
 void mote_gpu_admit(gpu_sim *device, const gpu_system *system) {
