@@ -1,6 +1,6 @@
 # A murmuration at dusk: starlings wheel over their roost, and part around three falcons.
 mote: 1
-seconds: 15
+seconds: 17.3
 systems:
   - name: starlings
     emit:
@@ -29,7 +29,7 @@ systems:
       - flock: {speed: 18}
     draw:
       - streaks: {width: 2, seconds: 0.001, shape: bird, fps: 24, blend: alpha, color: "#100c18"}
-camera: {follow: starlings, position: [0, -22, 62], target: [0, 0, 0], fov: 52}
+camera: {follow: starlings, position: [0, -16, 46], target: [0, -3, 0], fov: 60}
 render:
   exposure: 1
   background: {gradient: ["#4a5f9a", "#7277a8", "#a58fac", "#dba59c", "#f8bf90", "#ffd9a0"]}
