@@ -17,8 +17,8 @@ function walk(crowd) {
   return Infinity;
 }
 
-test("an agent walks at its group's speed to its group's goal, and leaves by an exit", () => {
-  const crowd = small({ speed: 2, groups: [{ speed: 5 }, { radius: 0.3 }] });
+test("an agent walks at its group's speed to its group's goal, and leaves by an exit", async () => {
+  const crowd = await small({ speed: 2, groups: [{ speed: 5 }, { radius: 0.3 }] });
   crowd.setGoals([
     { position: [1, 5], group: 0 },
     { position: [15, 5], radius: 1, group: 1, exit: true },
@@ -30,8 +30,8 @@ test("an agent walks at its group's speed to its group's goal, and leaves by an 
   assert.deepEqual([crowd.count, crowd.get(agent), crowd.remove(agent)], [0, null, false]);
 });
 
-test('a rollback restores orders and attributes', () => {
-  const crowd = small({ attributeCount: 2 });
+test('a rollback restores orders and attributes', async () => {
+  const crowd = await small({ attributeCount: 2 });
   const [doomed, scout] = [2, 4].map((y) => crowd.add({ position: [2, y] }));
   crowd.agents.attributes[1].set([10, 20]);
   crowd.order([scout], { kind: 'go', position: [15, 5] });
@@ -50,11 +50,12 @@ test('a rollback restores orders and attributes', () => {
   });
   assert.equal(hashes[0], hashes[1]);
   assert.notEqual(hashes[0], before);
-  assert.throws(() => small().restore(snapshot), /another crowd/);
+  const other = await small();
+  assert.throws(() => other.restore(snapshot), /another crowd/);
 });
 
-test('an order takes an agent by its waypoints, and is reported when carried out', () => {
-  const crowd = small({ speed: 2, anticipation: 1 });
+test('an order takes an agent by its waypoints, and is reported when carried out', async () => {
+  const crowd = await small({ speed: 2, anticipation: 1 });
   const agent = crowd.add({ position: [2, 5] });
   crowd.order([agent], { kind: 'go', waypoints: [[9, 5]], position: [4, 5] });
 
@@ -64,10 +65,10 @@ test('an order takes an agent by its waypoints, and is reported when carried out
   assert.throws(() => crowd.order([agent], { kind: 'go', position: [99, 5] }), MoteError);
 });
 
-test('costs are read row by row, and a wall blocks until it is opened', () => {
+test('costs are read row by row, and a wall blocks until it is opened', async () => {
   const costs = Array.from({ length: 200 }, (_, i) => (i % 20 === 10 ? 0 : i < 20 ? 3 : 1));
   for (const values of [costs, Float32Array.from(costs), Uint8Array.from(costs)]) {
-    const crowd = small({ map: { width: 20, height: 10, costs: values }, cell: 2 });
+    const crowd = await small({ map: { width: 20, height: 10, costs: values }, cell: 2 });
     const costAt = (x, y) => crowd.probe([x, y]).cost;
     assert.deepEqual([costAt(1, 1), costAt(1, 3), costAt(21, 9), costAt(-1, 3)], [3, 1, 0, 0]);
 
@@ -83,8 +84,8 @@ test('costs are read row by row, and a wall blocks until it is opened', () => {
   }
 });
 
-test('set keeps what it does not name, push divides by mass, and the views show both', () => {
-  const crowd = small({ groups: [{}, {}] });
+test('set keeps what it does not name, push divides by mass, and the views show both', async () => {
+  const crowd = await small({ groups: [{}, {}] });
   const first = crowd.add({ position: [1, 2] });
   const second = crowd.add({ position: [3, 4], speed: 1.5, mass: 4, group: 1 });
   crowd.set(second, { position: [5, 6] });
@@ -114,8 +115,8 @@ test('set keeps what it does not name, push divides by mass, and the views show 
   assert.equal(crowd.relocated, 1);
 });
 
-test('the queries find agents and walls', () => {
-  const crowd = small({ radius: 0.25 });
+test('the queries find agents and walls', async () => {
+  const crowd = await small({ radius: 0.25 });
   const [a, b] = [2, 5, 9].map((x) => crowd.add({ position: [x, 5] }));
   crowd.setCost([0, 8, 20, 1], 0);
 
@@ -134,15 +135,15 @@ test('the queries find agents and walls', () => {
   assert.equal(crowd.raycast([12, 1], [18, 1]), null);
 });
 
-test('misuse of a crowd throws', () => {
-  assert.throws(() => small({ sped: 1 }), /no option "sped"/);
-  assert.throws(() => small({ groups: [{ mass: 1 }] }), /no option "mass"/);
-  assert.throws(() => small({ groups: [] }), MoteError);
-  assert.throws(() => small({ map: { width: 2 } }), /height must be a whole number/);
-  assert.throws(() => small({ map: { width: 2, height: 2, costs: [1] } }), /costs must be 4/);
-  assert.throws(() => small({ map: { width: 1, height: 1, costs: ['#'] } }), /costs\[0\]/);
+test('misuse of a crowd throws', async () => {
+  await assert.rejects(small({ sped: 1 }), /no option "sped"/);
+  await assert.rejects(small({ groups: [{ mass: 1 }] }), /no option "mass"/);
+  await assert.rejects(small({ groups: [] }), MoteError);
+  await assert.rejects(small({ map: { width: 2 } }), /height must be a whole number/);
+  await assert.rejects(small({ map: { width: 2, height: 2, costs: [1] } }), /costs must be 4/);
+  await assert.rejects(small({ map: { width: 1, height: 1, costs: ['#'] } }), /costs\[0\]/);
 
-  const crowd = small({ capacity: 1 });
+  const crowd = await small({ capacity: 1 });
   const agent = crowd.add({ position: [1, 1] });
   assert.throws(() => crowd.add({ position: [1, 1] }), MoteError);
   assert.throws(() => crowd.add({ x: 1 }), /no option "x"/);
@@ -189,4 +190,27 @@ systems:
 
   effect.dispose();
   assert.ok(crowd.isDisposed);
+});
+
+test('the first crowd fetches its code, which threads that were already working then run', async () => {
+  const lean = await createMote({ threads: 1, crowdsWasm: 'missing.wasm' });
+  const rain =
+    'mote: 1\nsystems: [{name: a, emit: [box: {position: [60, 60, 0], size: [99, 99, 0], count: 20000}]';
+  const horde = `${rain}, crowd: {map: {size: [120, 120]}, contacts: true}}]`;
+  (await lean.load(`${rain}}]`)).createSim().step(2);
+  await assert.rejects(lean.load(horde), /no file at .*missing\.wasm/);
+  await assert.rejects(lean.createCrowd(), /no file at .*missing\.wasm/);
+
+  const hashes = [];
+  for (const threads of [1, 3]) {
+    const engine = await createMote({ threads });
+    const earlier = (await engine.load(`${rain}}]`)).createSim();
+    earlier.step(30);
+    const sim = (await engine.load(horde)).createSim();
+    sim.step(60);
+    earlier.step(30);
+    hashes.push([earlier.hash(), sim.hash()]);
+    engine.dispose();
+  }
+  assert.deepEqual(hashes[1], hashes[0]);
 });

@@ -134,7 +134,7 @@ test('in the horde game, keys and two fingers walk and blast alike', { timeout }
 test('in the horde game, walls stop the player, who scores and is overrun', async () => {
   const mote = await createMote({ threads: 1 });
   const sparks = readFileSync(join(root, 'web/package/examples/horde/sparks.yaml'));
-  const game = new Game(mote, await mote.load(sparks));
+  const game = await Game.create(mote, await mote.load(sparks));
 
   for (let i = 0; i < 150; i++) game.step([0.8, -0.6]);
   assertNear(game.player, [41 - 0.4, 25 + 0.4], 0.12);

@@ -19,7 +19,8 @@ target_compile_definitions(mote_web PRIVATE MOTE_HAS_WEBGPU MOTE_HAS_JPEG MOTE_H
 
 # As objects, the core keeps its paths in the linker's map, by which split.js divides it. It also keeps
 # the order of its folders, so like code is close, and compresses better.
-target_link_libraries(mote_web PRIVATE $<TARGET_OBJECTS:mote> mote yaml jansson z png)
+target_link_libraries(mote_web PRIVATE $<TARGET_OBJECTS:mote> $<TARGET_OBJECTS:mote_wasm> mote
+  yaml jansson z png)
 
 # The download should be small, so only the SIMD copies are built for speed alone, and only what else
 # runs for each particle or pixel minds speed at all. The scalar copies are never linked.

@@ -10,53 +10,69 @@
 #define STOPPED (-1)
 #define FOR_EVER (-1)
 
-static struct {
+// The first has only the main module, and the second the crowds' part too. A worker takes a while
+// to end, so each team has a queue of its own.
+#define TEAMS 2
+
+typedef struct task_queue {
     mote_task *task;
     void *argument;
     atomic_int unclaimed; // tasks that no thread has started, or STOPPED
     atomic_int unfinished;
-} posted;
+} task_queue;
 
-static void post(int count) {
-    atomic_store(&posted.unclaimed, count);
-    __builtin_wasm_memory_atomic_notify((int *)&posted.unclaimed, (unsigned)count);
+static task_queue queues[TEAMS];
+static int present_team;
+
+static void post(task_queue *queue, int count) {
+    atomic_store(&queue->unclaimed, count);
+    __builtin_wasm_memory_atomic_notify((int *)&queue->unclaimed, (unsigned)count);
 }
 
-static void run_unclaimed(void) {
-    int left = atomic_load(&posted.unclaimed);
+static void run_unclaimed(task_queue *queue) {
+    int left = atomic_load(&queue->unclaimed);
     while (left > 0) {
-        if (!atomic_compare_exchange_weak(&posted.unclaimed, &left, left - 1))
+        if (!atomic_compare_exchange_weak(&queue->unclaimed, &left, left - 1))
             continue;
 
-        posted.task(posted.argument, left - 1);
-        atomic_fetch_sub(&posted.unfinished, 1);
-        left = atomic_load(&posted.unclaimed);
+        queue->task(queue->argument, left - 1);
+        atomic_fetch_sub(&queue->unfinished, 1);
+        left = atomic_load(&queue->unclaimed);
     }
 }
 
 void mote_web_run_tasks(void *user, mote_task *task, void *argument, int count) {
     (void)user;
-    posted.task = task;
-    posted.argument = argument;
-    atomic_store(&posted.unfinished, count);
-    post(count);
+    task_queue *queue = &queues[present_team];
+    queue->task = task;
+    queue->argument = argument;
+    atomic_store(&queue->unfinished, count);
+    post(queue, count);
 
-    run_unclaimed();
-    while (atomic_load(&posted.unfinished) > 0)
-        if (atomic_load(&posted.unclaimed) == STOPPED)
+    run_unclaimed(queue);
+    while (atomic_load(&queue->unfinished) > 0)
+        if (atomic_load(&queue->unclaimed) == STOPPED)
             __builtin_trap();
 }
 
+int mote_web_replace_workers(void) {
+    mote_web_stop_workers(present_team);
+    if (++present_team == TEAMS)
+        __builtin_trap();
+    return present_team;
+}
+
 // Passes follow each other within microseconds, which is too soon to sleep.
-void mote_web_run_worker(void) {
-    while (atomic_load(&posted.unclaimed) != STOPPED) {
-        run_unclaimed();
-        for (int spin = 0; spin < SPINS && atomic_load(&posted.unclaimed) == 0; spin++)
+void mote_web_run_worker(int team) {
+    task_queue *queue = &queues[team];
+    while (atomic_load(&queue->unclaimed) != STOPPED) {
+        run_unclaimed(queue);
+        for (int spin = 0; spin < SPINS && atomic_load(&queue->unclaimed) == 0; spin++)
             continue;
-        __builtin_wasm_memory_atomic_wait32((int *)&posted.unclaimed, 0, FOR_EVER);
+        __builtin_wasm_memory_atomic_wait32((int *)&queue->unclaimed, 0, FOR_EVER);
     }
 }
 
-void mote_web_stop_workers(void) {
-    post(STOPPED);
+void mote_web_stop_workers(int team) {
+    post(&queues[team], STOPPED);
 }

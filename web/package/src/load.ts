@@ -5,6 +5,7 @@ import { checkOptions } from './error.ts';
 import { mote_scene_desc } from './generated/c.ts';
 import type { Resource } from './resource.ts';
 import { toBytes } from './wasm/heap.ts';
+import { LAZY_PARTS } from './wasm/engine.ts';
 import { array, expect, text } from './wasm/layout.ts';
 import { requireUrl, toUrl } from './wasm/module.ts';
 
@@ -51,9 +52,10 @@ function tryToLoad(
       folder,
     });
 
-    // Until the readers are there, a call of one returns false, as if it had failed.
-    const missingReader = (): void => void assets.pending.push(engine.loadReaders());
-    const imports = { ...assets.imports(heap), missing_reader: missingReader };
+    // Until a part is there, a call into it returns false, as if it had failed.
+    const imports: Record<string, unknown> = { ...assets.imports(heap) };
+    for (const part of LAZY_PARTS)
+      imports[`missing_${part}`] = (): void => void assets.pending.push(engine.loadPart(part));
     Object.assign(engine.imports, imports);
     const effect = c.mote_effect_load(mote.pointer, heap.text(name, 'name'), desc, error);
     for (const key of Object.keys(imports)) engine.imports[key] = undefined;

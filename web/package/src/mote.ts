@@ -11,7 +11,7 @@ import { Noise, type NoiseOptions } from './noise.ts';
 import { Resource } from './resource.ts';
 import { Engine, LEAST_MEMORY, MOST_MEMORY } from './wasm/engine.ts';
 import { expect } from './wasm/layout.ts';
-import { compile, engineUrl, gpuUrl } from './wasm/module.ts';
+import { compile, crowdsUrl, engineUrl, gpuUrl, readersUrl } from './wasm/module.ts';
 import { canShareMemory, usualThreads } from './wasm/workers.ts';
 
 export interface MoteOptions {
@@ -33,6 +33,9 @@ export interface MoteOptions {
   /** The same for mote.readers.wasm, which is fetched when a scene first reads a data file. */
   readersWasm?: URL | string | BufferSource | WebAssembly.Module;
 
+  /** The same for mote.crowds.wasm, which is fetched for the first crowd. */
+  crowdsWasm?: URL | string | BufferSource | WebAssembly.Module;
+
   /** The same for mote.gpu.wasm, which is fetched if there is WebGPU. */
   gpuWasm?: URL | string | BufferSource | WebAssembly.Module;
 
@@ -47,6 +50,7 @@ export const MOTE_OPTIONS = [
   'maxMemory',
   'wasm',
   'readersWasm',
+  'crowdsWasm',
   'gpuWasm',
   'onWarning',
 ] as const;
@@ -80,7 +84,8 @@ export class Mote extends Resource {
   }
 
   /** An empty crowd, for a game that adds, queries and draws the agents itself. */
-  createCrowd(options: CrowdOptions = {}): Crowd {
+  async createCrowd(options: CrowdOptions = {}): Promise<Crowd> {
+    await this.engine.loadPart('crowds');
     return Crowd.create(this, options);
   }
 
@@ -111,8 +116,12 @@ export async function createMote(options: MoteOptions = {}): Promise<Mote> {
   const fits = maxMemory >= LEAST_MEMORY && maxMemory <= MOST_MEMORY;
   expect(fits, 'maxMemory', 'from 4 MiB to 2 GiB, in bytes', maxMemory);
 
-  const { wasm = engineUrl(), readersWasm, gpuWasm = gpuUrl() } = options;
+  const { wasm = engineUrl(), readersWasm, crowdsWasm, gpuWasm = gpuUrl() } = options;
   const [module, device] = await Promise.all([compile(wasm), Gpu.find(gpu, gpuWasm)]);
-  const settings = { threads: canShareMemory() ? threads : 1, maxMemory, onWarning, readersWasm };
+  const parts = {
+    readers: () => readersWasm ?? readersUrl(),
+    crowds: () => crowdsWasm ?? crowdsUrl(),
+  };
+  const settings = { threads: canShareMemory() ? threads : 1, maxMemory, onWarning, parts };
   return new Mote(await Engine.create(module, device, settings));
 }

@@ -18,7 +18,9 @@ function minifyGlsl(line) {
 }
 
 const files = readdirSync(sources, { recursive: true, encoding: 'utf8' })
-  .filter((path) => /^(device\/(?!gl\/)|.*\/gpu\/|render\/(geometry|lighting)\/).*\.(glsl|comp|wgsl)$/.test(path))
+  .filter((path) =>
+    /^(device\/(?!gl\/)|.*\/gpu\/|render\/(geometry|lighting)\/).*\.(glsl|comp|wgsl)$/.test(path),
+  )
   .sort()
   .map((path) => {
     const text = readFileSync(join(sources, path), 'utf8');

@@ -1,5 +1,5 @@
 // The rules. The crowd does all the pathfinding, the jostling, the aiming and the knockback.
-/** @import { Agent, Effect, Mote, Vec2 } from 'mote-engine' */
+/** @import { Agent, Crowd, Effect, Mote, Vec2 } from 'mote-engine' */
 
 export const STEP = 1 / 60;
 export const SIDE = 64; // of the map, in metres
@@ -49,16 +49,22 @@ export class Game {
   #owed = 400; // agents
 
   /** @param {Mote} mote @param {Effect} sparks */
-  constructor(mote, sparks) {
-    this.sparks = sparks.createSim();
-    this.horde = mote.createCrowd({
+  static async create(mote, sparks) {
+    const horde = await mote.createCrowd({
       map: { width: SIDE, height: SIDE },
       capacity: CAPACITY,
       groups: [RUNNER, BRUTE].map(({ radius }) => ({ radius })),
       contacts: true,
       congestion: 2, // so that they come round both sides of a wall
     });
-    for (const wall of WALLS) this.horde.setCost(wall, 0);
+    for (const wall of WALLS) horde.setCost(wall, 0);
+    return new Game(horde, sparks);
+  }
+
+  /** @param {Crowd} horde @param {Effect} sparks */
+  constructor(horde, sparks) {
+    this.sparks = sparks.createSim();
+    this.horde = horde;
     this.#spawn();
   }
 

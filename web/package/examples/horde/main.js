@@ -13,7 +13,7 @@ const mote = await createMote({ gpu: false });
 const sparks = await mote.load(new URL('sparks.yaml', import.meta.url));
 const screen = new Screen(canvas, mote);
 const readStick = createStick(canvas);
-let game = new Game(mote, sparks);
+let game = await Game.create(mote, sparks);
 
 function show() {
   screen.draw(game);
@@ -24,8 +24,9 @@ function show() {
 }
 
 async function play() {
+  const next = await Game.create(mote, sparks);
   game.dispose();
-  game = new Game(mote, sparks);
+  game = next;
 
   let simulated = await new Promise(requestAnimationFrame);
   while (game.health > 0) {

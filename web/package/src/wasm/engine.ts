@@ -3,9 +3,9 @@ import { MoteError } from '../error.ts';
 import { type Exports, type Imports, mote_error } from '../generated/c.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import { Heap } from './heap.ts';
-import { compile, readersUrl, type WasmSource } from './module.ts';
+import { compile, type WasmSource } from './module.ts';
 import { wasiImports } from './wasi.ts';
-import { startWorkers } from './workers.ts';
+import { startWorkers, type Team } from './workers.ts';
 
 const PAGE_BYTES = 1 << 16;
 export const LEAST_MEMORY = 4 << 20; // these two are the linker's
@@ -16,11 +16,15 @@ const ESCAPE = new Error('longjmp');
 
 type Functions = Record<string, ((...values: unknown[]) => unknown) | undefined>;
 
+// The parts of the module that are fetched when a scene or a call first needs them.
+export const LAZY_PARTS = ['readers', 'crowds'] as const;
+type LazyPart = (typeof LAZY_PARTS)[number];
+
 interface Settings {
   threads: number;
   maxMemory: number;
   onWarning: (warning: MoteError) => void;
-  readersWasm: WasmSource | undefined;
+  parts: Record<LazyPart, () => WasmSource>;
 }
 
 // A shared memory reserves its greatest size at once, which a phone may refuse.
@@ -44,9 +48,11 @@ export class Engine {
 
   readonly #stack: WebAssembly.Global<'i32'>;
   readonly #error: number;
-  readonly #workers: { terminate(): unknown }[] = [];
+  readonly #parts: Partial<Record<LazyPart, Promise<void>>> = {};
+  #team: Team;
+  #workers: { terminate(): unknown }[] = [];
+  #isClosed = false;
   #crash: unknown;
-  #readers: Promise<unknown> | undefined;
 
   static async create(
     module: WebAssembly.Module,
@@ -60,25 +66,27 @@ export class Engine {
     const imports: Record<string, WebAssembly.ModuleImports> = { env: { memory } };
     for (const { module: from, name, kind } of WebAssembly.Module.imports(module))
       if (kind === 'function') {
-        const key = from === 'readers' ? 'missing_reader' : name;
+        const key = LAZY_PARTS.includes(from as LazyPart) ? `missing_${from}` : name;
         (imports[from] ??= {})[name] = (...values: unknown[]) => functions[key]?.(...values);
       }
 
     const instance = await WebAssembly.instantiate(module, imports);
-    const engine = new Engine(instance, memory, gpu, functions, options);
+    const engine = new Engine(module, instance, memory, gpu, functions, options);
     Object.assign(functions, engine.#hostImports(), wasiImports(engine.heap));
     if (gpu) await engine.#link(gpu.module);
-    engine.#workers.push(...startWorkers(module, engine.heap, options.threads - 1));
+    engine.#startWorkers();
     return engine;
   }
 
   private constructor(
+    module: WebAssembly.Module,
     instance: WebAssembly.Instance,
     memory: WebAssembly.Memory,
     readonly gpu: Gpu | null,
     readonly imports: Functions,
     private readonly settings: Settings,
   ) {
+    this.#team = { module, parts: [], team: 0 };
     this.c = instance.exports as unknown as Exports;
     this.heap = new Heap(memory, this.c);
     this.#stack = instance.exports.__stack_pointer as WebAssembly.Global<'i32'>;
@@ -108,19 +116,34 @@ export class Engine {
   }
 
   // A failure may be retried.
-  loadReaders(): Promise<unknown> {
-    return (this.#readers ??= compile(this.settings.readersWasm ?? readersUrl())
-      .then((module) => this.#link(module))
-      .catch((error: unknown) => {
-        this.#readers = undefined;
-        throw error;
-      }));
+  loadPart(name: LazyPart): Promise<void> {
+    return (this.#parts[name] ??= this.#fetchPart(name).catch((error: unknown) => {
+      this.#parts[name] = undefined;
+      throw error;
+    }));
   }
 
   close(): void {
-    this.c.mote_web_stop_workers();
+    this.#isClosed = true;
+    this.c.mote_web_stop_workers(this.#team.team);
     for (const worker of this.#workers) worker.terminate();
     this.gpu?.close();
+  }
+
+  async #fetchPart(name: LazyPart): Promise<void> {
+    const part = await compile(this.settings.parts[name]());
+    await this.#link(part);
+    if (name !== 'crowds' || this.#isClosed) return;
+
+    // Workers run this part too, and a waiting worker reads no message, so new ones take over.
+    this.#team = { ...this.#team, parts: [part], team: this.c.mote_web_replace_workers() };
+    this.#startWorkers();
+  }
+
+  #startWorkers(): void {
+    const workers = startWorkers(this.#team, this.heap, this.settings.threads - 1);
+    for (const worker of this.#workers) worker.terminate();
+    this.#workers = workers;
   }
 
   // A part puts its functions in the table, over their placeholders.

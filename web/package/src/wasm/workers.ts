@@ -7,15 +7,16 @@ const USUAL_MOST_THREADS = 8;
 
 // As text, a worker's code needs no file, and so works through any bundler and from any origin.
 const WORKER = `
-function run({ module, memory, stack }) {
+function run({ module, parts, team, memory, stack }) {
   const imports = { env: { memory } };
   for (const { module: from, name, kind } of WebAssembly.Module.imports(module))
     if (kind === 'function')
       (imports[from] ??= {})[name] = () => { throw new Error('a worker called ' + name); };
 
   const { exports } = new WebAssembly.Instance(module, imports);
+  for (const part of parts) new WebAssembly.Instance(part, { primary: exports });
   exports.__stack_pointer.value = stack;
-  try { exports.mote_web_run_worker(); } finally { exports.mote_web_stop_workers(); }
+  try { exports.mote_web_run_worker(team); } finally { exports.mote_web_stop_workers(team); }
 }`;
 
 // Only a cross-origin isolated page may share memory with its workers.
@@ -27,6 +28,13 @@ export function usualThreads(): number {
   if (!canShareMemory()) return 1;
   const cores = node?.('node:os').availableParallelism() ?? navigator.hardwareConcurrency;
   return Math.min(cores, USUAL_MOST_THREADS);
+}
+
+// What each worker instantiates, and whose tasks it takes.
+export interface Team {
+  module: WebAssembly.Module;
+  parts: WebAssembly.Module[];
+  team: number;
 }
 
 interface Thread {
@@ -51,9 +59,9 @@ function startWorker(job: object): Thread {
 }
 
 // Nothing waits for a worker, so one that a page's policy forbids only leaves more for the others.
-export function startWorkers(module: WebAssembly.Module, heap: Heap, count: number): Thread[] {
+export function startWorkers(team: Team, heap: Heap, count: number): Thread[] {
   const stacks = heap.allocate(count * STACK_BYTES);
   return Array.from({ length: count }, (_, i) =>
-    startWorker({ module, memory: heap.memory, stack: stacks + (i + 1) * STACK_BYTES }),
+    startWorker({ ...team, memory: heap.memory, stack: stacks + (i + 1) * STACK_BYTES }),
   );
 }
