@@ -4,6 +4,7 @@
 
 #include "backend/native/library_cache.h"
 #include "mote/baked.h"
+#include "mote/drawing.h"
 #include "mote/live.h"
 #include "mote/render.h"
 
@@ -148,6 +149,67 @@ TEST(assets_are_inside_and_parameters_stay_live) {
     end_baking(&made);
 }
 
+#define SIDE 128
+#define TEXTURED(file) \
+    ONE_SYSTEM "    emit: [point: {count: 1}]\n    draw: [sprites: {texture: " file "}]\n"
+
+static void write_noise(const char *name, int side, uint64_t seed) {
+    static uint8_t bytes[SIDE * SIDE * 4];
+    for (int i = 0; i < COUNT_OF(bytes); i++)
+        bytes[i] = (uint8_t)(next_random(&seed) >> 56);
+    scratch_write_image(&folder, name, (mote_image){side, side, MOTE_PIXEL_RGBA8, bytes});
+}
+
+TEST(a_texture_is_baked_in_a_byte_for_each_channel) {
+    baking made;
+    running run;
+    write_noise("noise.png", SIDE, 1);
+    bake(&made, scratch_path(&folder, "scene.yaml"), TEXTURED("noise.png"), NULL);
+    require(remove(scratch_path(&folder, "noise.png")) == 0);
+    assert_between((double)made.baked->word_count, SIDE * SIDE, 1.25 * SIDE * SIDE);
+
+    open_baked(&run, made.baked, MOTE_SIMD_BEST);
+    compare_runs(&made.original, &run, "the scene");
+    run_close(&run);
+    end_baking(&made);
+}
+
+TEST(effects_and_drawings_keep_equal_images_once) {
+    const char *const scenes[] = {TEXTURED("twin.png"), TEXTURED("else.png")};
+    write_noise("same.png", 8, 1);
+    write_noise("twin.png", 8, 1);
+    write_noise("else.png", 8, 2);
+
+    running first;
+    run_setup setup = {.path = scratch_path(&folder, "scene.yaml")};
+    run_open(&first, TEXTURED("same.png"), &setup);
+    mote_drawing *own = mote_drawing_create(first.sim, NULL, NULL);
+    const mote_vec4 *texels = mote_drawing_update(own, first.sim, NULL, 90, NULL)->textures->texels;
+
+    long blocks[2];
+    for (int i = 0; i < 2; i++) {
+        mote_error error;
+        mote_scene_desc desc = mote_scene_defaults();
+        desc.text = scenes[i];
+        long before = first.recorder.live_blocks;
+        mote_effect *effect = mote_effect_load(first.recorder.context, setup.path, &desc, &error);
+        require_ok(effect, error);
+        blocks[i] = first.recorder.live_blocks - before;
+
+        mote_sim *sim = mote_sim_create(effect, NULL, &error);
+        mote_drawing *drawing = mote_drawing_create(sim, NULL, &error);
+        const mote_geometry *frame = mote_drawing_update(drawing, sim, NULL, 90, &error);
+        require_ok(frame, error);
+        assert_int_equal(frame->textures->texels == texels, i == 0);
+        mote_drawing_destroy(drawing);
+        mote_sim_destroy(sim);
+        mote_effect_destroy(effect);
+    }
+    assert_int_equal(blocks[1] - blocks[0], 4); // one for each channel
+    mote_drawing_destroy(own);
+    run_close(&first);
+}
+
 static const char *refusal(mote_baked baked) {
     static mote_error error;
     host recorder;
@@ -216,6 +278,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_example_keeps_its_state_and_its_picture),
         cmocka_unit_test(assets_are_inside_and_parameters_stay_live),
+        cmocka_unit_test(a_texture_is_baked_in_a_byte_for_each_channel),
+        cmocka_unit_test(effects_and_drawings_keep_equal_images_once),
         cmocka_unit_test(another_release_or_a_cut_archive_is_refused),
         cmocka_unit_test(kernels_for_another_cpu_fall_back_to_the_interpreter),
         cmocka_unit_test(each_refused_allocation_is_survived),
