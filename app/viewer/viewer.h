@@ -147,7 +147,7 @@ void reload(viewer *v);
 // Goes back to time 0, with the controls as they are.
 bool restart_sim(viewer *v);
 
-// After a warning, reloads with the controls' values, which may give a full system more capacity.
+// After a warning, reloads with the controls' values, so that what is derived from them follows.
 void reload_if_full(viewer *v);
 
 // Gives the sim a control's values.

@@ -139,6 +139,31 @@ double mote_estimate_points(const system_plan *plan, const operator_plan *op, do
     return isinf(most) ? op->count : most;
 }
 
+static bool list_inputs(const compiler *c, particle_system *system, const parameter_value *value) {
+    int count = value->kind == VALUE_BETWEEN ? 2 : value->kind == VALUE_CONSTANT;
+    for (int i = 0; i < count; i++)
+        if (!PUSH(c->memory, system->capacity_inputs, value->input + i))
+            return false;
+    return true;
+}
+
+// Lists the constant rates and lives of a plan's emitters, and of their sources'.
+static bool list_capacity_inputs(particle_system *system, const system_plan *plan, int *visits) {
+    const compiler *c = plan->compiler;
+    bool ok = true;
+    for (int i = 0; ok && i < plan->operators.count && plan->operators.items[i].list == LIST_EMIT;
+         i++) {
+        const operator_plan *op = &plan->operators.items[i];
+        ok = !op->rate || list_inputs(c, system, op->rate);
+        for (int k = 0; ok && k < op->assignments.count; k++)
+            if (op->assignments.items[k].attribute == ATTRIBUTE_LIFE)
+                ok = list_inputs(c, system, op->assignments.items[k].value);
+        if (ok && op->source && ++*visits <= MAX_VISITS)
+            ok = list_capacity_inputs(system, &c->plans[op->source->system], visits);
+    }
+    return ok;
+}
+
 bool mote_resolve_capacity(system_plan *plan, const node *given) {
     particle_system *system = plan->system;
     const mote_effect *effect = plan->compiler->effect;
@@ -169,5 +194,5 @@ bool mote_resolve_capacity(system_plan *plan, const node *given) {
     system->first_capacity =
         system->info.grows ? (int)fmax(first, LEAST_FIRST_CAPACITY) : system->info.capacity;
     system->expected_points = (int)fmin(likely, system->info.capacity);
-    return true;
+    return given || system->info.grows || list_capacity_inputs(system, plan, &(int){0});
 }

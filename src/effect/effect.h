@@ -227,10 +227,15 @@ typedef struct varying_substeps {
     int solver;      // its index
 
     // Of a fluid or a heap.
-    float spacing;        // m: the side of the cube that a point takes up; else 0
-    float load_per_metre; // of its depth, as a share of what the least substeps bear
-    int down;             // the axis that gravity is nearest to
+    float spacing;     // m: the side of the cube that a point takes up; else 0
+    float depth;       // m, that its emitters' points would settle to
+    float softness;    // 1 over the most that the least substeps bear of gravity times depth
+    float gravity[3];  // with the scene's constants
+    int gravity_input; // of a part of that which the host can set, or 0
     int dimensions;
+
+    // Of cloth: the speed of a collider, in m/s, that the least substeps bear; else 0.
+    float bearable_blow;
 } varying_substeps;
 
 typedef struct particle_system {
@@ -265,7 +270,8 @@ typedef struct particle_system {
     look_columns looks;
     LIST(blended_column) blended;
     LIST(coarse_column) coarse_columns;
-    LIST(int) alpha_inputs; // of its colours, if they are opaque until the host changes them
+    LIST(int) capacity_inputs; // the rates and lives that its capacity is derived from
+    LIST(int) alpha_inputs;    // of its colours, if they are opaque until the host changes them
 
     LIST(emitter) emitters;
     LIST(struct solver_instance *) solvers;

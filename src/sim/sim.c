@@ -39,6 +39,7 @@ static bool create_systems(mote_sim *sim, int most_points) {
             state->capacity = state->capacity / state->thinning + 2 * system->emitters.count;
     }
 
+    mote_review_capacities(sim);
     if (!mote_check_memory(sim, sim->memory.error))
         return false;
 
@@ -177,6 +178,8 @@ bool mote_sim_restart(mote_sim *sim, const mote_sim_desc *desc, mote_error *erro
                     "a restart cannot change a sim's `interpolate` or `colliders`");
 
     memcpy(sim->inputs, sim->effect->inputs.items, sim->effect->inputs.count * sizeof *sim->inputs);
+    for (int i = 0; i < sim->effect->info.system_count; i++)
+        sim->systems[i].grows = sim->effect->systems[i].info.grows;
     sim->steps = 0;
     sim->endless_loop = NULL;
     sim->motion = mote_motion_at_origin();

@@ -21,6 +21,7 @@ typedef struct system_state {
     mote_points points;
     const particle_system *system;
     int capacity; // the rows that it has room for now
+    bool grows;   // as the system's info says, or since the host has outrun a derived capacity
     int thinning; // each point stands for this many; 1 in any but a thinned sim
     int newborn;  // the first row born in this substep
     uint32_t next_id;
@@ -30,6 +31,8 @@ typedef struct system_state {
     float extra_substeps; // only the whole part is taken
     atomic_uint strain;   // the sum of the words of `strained_points`
     int strained_points;
+    float fastest_collider; // m/s, in this step
+    float spawned_depth;    // m: the most that the host's spawns have filled
     struct {
         float count;
         float low[3];
@@ -511,6 +514,10 @@ void mote_adapt_substeps(mote_sim *sim);
 // for an axis that it does not give.
 void mote_foresee_depth(mote_sim *sim, system_state *state, const mote_spawn_column *const P[3],
                         int count);
+
+// Takes the substeps that its gravity will need, if that is now much more than with the `earlier`
+// values of its `gravity_input`.
+void mote_foresee_gravity(mote_sim *sim, system_state *state, const uint32_t earlier[3]);
 
 // Between steps. It is held within what the system may take.
 void mote_set_extra_substeps(mote_sim *sim, system_state *state, float extra);

@@ -257,6 +257,19 @@ void mote_destroy_storage(mote_sim *sim, system_state *state) {
 
 // Growth
 
+void mote_review_capacities(mote_sim *sim) {
+    const uint32_t *given = sim->effect->inputs.items;
+    for (int i = 0; i < sim->effect->info.system_count; i++) {
+        const particle_system *system = &sim->effect->systems[i];
+        sim->systems[i].grows |= system->info.grows;
+        for (int k = 0; k < system->capacity_inputs.count; k++) {
+            int input = system->capacity_inputs.items[k];
+            sim->systems[i].grows |=
+                float_of_bits(sim->inputs[input]) > float_of_bits(given[input]);
+        }
+    }
+}
+
 // Doubling copies each item once on average.
 static int grown_length(int length, int64_t wanted) {
     return (int)MIN(MAX(2 * (int64_t)length, wanted), MAX_POINTS);
@@ -303,7 +316,7 @@ static bool resize_rows(mote_sim *sim, system_state *state, int capacity) {
 
 bool mote_reserve_rows(mote_sim *sim, system_state *state, int64_t count) {
     int room = state->capacity;
-    if (count <= room || !state->system->info.grows)
+    if (count <= room || !state->grows)
         return true;
 
     return (count <= MAX_POINTS && resize_rows(sim, state, grown_length(room, count)) &&
@@ -313,7 +326,7 @@ bool mote_reserve_rows(mote_sim *sim, system_state *state, int64_t count) {
 
 bool mote_reserve_requests(mote_sim *sim, system_state *state, int index, int64_t count) {
     int room = state->emitters[index].max_waiting;
-    if (count <= room || !state->system->info.grows)
+    if (count <= room || !state->grows)
         return true;
 
     return (count <= MAX_POINTS &&

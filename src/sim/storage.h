@@ -23,6 +23,10 @@ MOTE_PRIVATE_API bool mote_reserve_requests(mote_sim *sim, system_state *state, 
                                             int64_t count);
 MOTE_PRIVATE_API bool mote_reserve_events(mote_sim *sim, system_state *state, int64_t count);
 
+// Lets each system grow from now on if a constant that its capacity is derived from has been
+// raised.
+void mote_review_capacities(mote_sim *sim);
+
 // Reports the first failure to grow since the last check.
 MOTE_PRIVATE_API bool mote_check_growth(mote_sim *sim, mote_error *error);
 

@@ -1,5 +1,5 @@
 // Gives a fluid or a heap more substeps, and so more stiffness, for as long as it is squashed, and
-// cloth for as long as it is fast.
+// cloth for as long as it or a collider is fast.
 //
 // What bears on it cannot be told from the scene: the host may spawn it, or colliders may funnel it
 // into a shaft. So its solver measures the strain in each step, which falls with the square of the
@@ -23,9 +23,11 @@
 #define FALL 0.2
 #define SLACK_STRAIN 0.8
 
-#define SUDDEN_LOAD 2 // a weight that comes at once squashes this many times as far
+#define SUDDEN_LOAD 2   // a weight that comes at once squashes this many times as far
+#define SUDDEN_RISE 1.1 // of gravity: for less, the strain gives warning enough
 
 #define FORESEEN_FALL 2.0 // slowly enough to outlast the rebound from an impact
+#define HARDEST_BLOW 5    // times the bearable one: a faster collider gets no more substeps
 
 void mote_set_extra_substeps(mote_sim *sim, system_state *state, float extra) {
     const particle_system *system = state->system;
@@ -54,6 +56,40 @@ static void set_joined(mote_sim *sim, system_state *state, float extra) {
     while (state++->system->steps_with_next);
 }
 
+// Its strength and the axis that it is nearest to, if the part that the host can set is `given`.
+static double gravity_with(const mote_sim *sim, const varying_substeps *own,
+                           const uint32_t given[3], int *down) {
+    const uint32_t *first = sim->effect->inputs.items + own->gravity_input;
+    double sum[3];
+    for (int k = 0; k < 3; k++)
+        sum[k] =
+            own->gravity[k] +
+            (own->gravity_input ? (double)float_of_bits(given[k]) - float_of_bits(first[k]) : 0);
+
+    *down = 1;
+    for (int k = 0; k < 3; k++)
+        *down = fabs(sum[k]) > fabs(sum[*down]) ? k : *down;
+    return sqrt(sum[0] * sum[0] + sum[1] * sum[1] + sum[2] * sum[2]);
+}
+
+static void bear_sudden_load(mote_sim *sim, system_state *state, double gravity, double depth) {
+    double load = gravity * depth * state->system->varying.softness;
+    double times = load > 1 ? sqrt(SUDDEN_LOAD * load) : 1;
+    double extra = ceil(state->system->info.substeps * fmin(times - 1, MAX_STIFFENING));
+    set_joined(sim, state, fmaxf((float)extra, state->extra_substeps));
+}
+
+void mote_foresee_gravity(mote_sim *sim, system_state *state, const uint32_t earlier[3]) {
+    const varying_substeps *own = &state->system->varying;
+    if (own->spacing == 0 || !has_default_speed(sim, state))
+        return;
+
+    int down;
+    double gravity = gravity_with(sim, own, sim->inputs + own->gravity_input, &down);
+    if (gravity > SUDDEN_RISE * gravity_with(sim, own, earlier, &down))
+        bear_sudden_load(sim, state, gravity, fmaxf(own->depth, state->spawned_depth));
+}
+
 // The points will lie at least as deep as they would if they were spread over their bounds.
 void mote_foresee_depth(mote_sim *sim, system_state *state, const mote_spawn_column *const P[3],
                         int count) {
@@ -62,6 +98,8 @@ void mote_foresee_depth(mote_sim *sim, system_state *state, const mote_spawn_col
         (own->dimensions == 3 && !P[2]))
         return;
 
+    int down;
+    double gravity = gravity_with(sim, own, sim->inputs + own->gravity_input, &down);
     double depth = own->spacing * ((double)state->spawned.count + count);
     double height = 0;
     for (int k = 0; k < own->dimensions; k++) {
@@ -75,16 +113,15 @@ void mote_foresee_depth(mote_sim *sim, system_state *state, const mote_spawn_col
         }
 
         double side = (double)*high - *low + own->spacing;
-        height = k == own->down ? side : height;
-        depth *= k == own->down ? 1 : own->spacing / side;
+        height = k == down ? side : height;
+        depth *= k == down ? 1 : own->spacing / side;
     }
     state->spawned.count += (float)count;
 
     // Points that are born on top of each other will spread sideways.
-    double load = fmin(depth, height) * own->load_per_metre;
-    double times = load > 1 ? sqrt(SUDDEN_LOAD * load) : 1;
-    double extra = ceil(state->system->info.substeps * fmin(times - 1, MAX_STIFFENING));
-    set_joined(sim, state, fmaxf((float)extra, state->extra_substeps));
+    depth = fmin(depth, height);
+    state->spawned_depth = (float)fmin(fmax(depth, state->spawned_depth), 1e9);
+    bear_sudden_load(sim, state, gravity, depth);
 }
 
 // Returns the root mean square of the last step's, and clears it.
@@ -99,6 +136,10 @@ static double take_strain(system_state *state) {
 static float next_extra(const mote_sim *sim, system_state *state) {
     const particle_system *system = state->system;
     double strain = take_strain(state);
+    if (system->varying.bearable_blow > 0)
+        strain = fmax(strain,
+                      fmin(state->fastest_collider / system->varying.bearable_blow, HARDEST_BLOW));
+    state->fastest_collider = 0;
     if (!has_default_speed(sim, state))
         return 0;
 

@@ -204,6 +204,25 @@ TEST(a_charge_circles_and_drifts_as_the_lorentz_force_says) {
     }
 }
 
+// From 1 to 25 radians a step, of which one is a whole turn. The circle's centre drifts at 2 m/s.
+TEST(a_strong_field_turns_a_charge_by_the_exact_angle) {
+    static const double rates[] = {100, 250, 628.3185, 2500};
+    for (int i = 0; i < 3 * COUNT_OF(rates); i++) {
+        double rate = rates[i / 3];
+        double angle = 0.07 * rate;
+        char force[128];
+        snprintf(force, sizeof force,
+                 "lorentz: {charge: 2, electric: [0, %.9g, 0], magnetic: [0, 0, %.9g]}", 2 * rate,
+                 rate);
+        sample s = after("velocity: [8, 0, 1]", force, integrators[i % 3], 7);
+        check_vector(s.v, 2 + 6 * cos(angle), -6 * sin(angle), 1, 1e-3);
+        assert_near(hypot(s.p[0] - 0.14, s.p[1]), fabs(12 / rate * sin(angle / 2)), 1e-5);
+        if (same_text(integrators[i % 3], "verlet"))
+            check_vector(s.p, 0.14 + 6 / rate * sin(angle), 6 / rate * (cos(angle) - 1), 0.07,
+                         1e-5);
+    }
+}
+
 TEST(a_magnetic_field_adds_no_speed_however_strong) {
     static const char *const fields[] = {
         "lorentz: {magnetic: [20, 30, 40]}", "lorentz: {magnetic: [0, 0, 5e4]}",
@@ -375,6 +394,7 @@ int main(void) {
         cmocka_unit_test(gusts_swing_about_the_mean_within_their_bound),
         cmocka_unit_test(a_spring_swings_and_settles_as_an_oscillator_does),
         cmocka_unit_test(a_charge_circles_and_drifts_as_the_lorentz_force_says),
+        cmocka_unit_test(a_strong_field_turns_a_charge_by_the_exact_angle),
         cmocka_unit_test(a_magnetic_field_adds_no_speed_however_strong),
         cmocka_unit_test(a_field_acts_as_a_force_an_acceleration_or_a_velocity),
         cmocka_unit_test(a_files_field_is_placed_turned_and_bounded),

@@ -49,6 +49,13 @@ TEST(growing_changes_no_result_and_drops_no_birth) {
     }
 }
 
+TEST(a_derived_capacity_grows_once_the_host_has_raised_a_rate) {
+    running run;
+    open_with_room(&run, DERIVED_CAPACITIES, LITTLE_ROOM, NULL);
+    check_raised_rate(&run);
+    run_close(&run);
+}
+
 // Returns how often the frames waited, on a device that is three behind.
 static int waits_in_frames(const char *scene, int frames, size_t most_room) {
     sim_pair pair;
@@ -192,6 +199,7 @@ TEST(a_renderer_grows_with_its_sim) {
 
 int main(int count, char **arguments) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_derived_capacity_grows_once_the_host_has_raised_a_rate),
         cmocka_unit_test(growing_changes_no_result_and_drops_no_birth),
         cmocka_unit_test(a_steady_system_never_waits_for_its_count),
         cmocka_unit_test(a_steady_sub_emitter_never_waits_for_its_count),

@@ -231,8 +231,41 @@ TEST(a_renderer_grows_with_its_sim) {
     }
 }
 
+TEST(a_derived_capacity_grows_once_the_host_has_raised_a_rate) {
+    running run, fresh;
+    run_open(&run, DERIVED_CAPACITIES, NULL);
+    check_raised_rate(&run);
+
+    // The points outlast the high rate, and a snapshot brings them to a sim that never saw it.
+    require(mote_sim_set(run.sim, "s.point.rate", &(float){60}, 1, NULL));
+    size_t size = mote_sim_snapshot_size(run.sim);
+    void *saved = malloc(size);
+    size = mote_sim_save(run.sim, saved, size, NULL);
+    run_open(&fresh, DERIVED_CAPACITIES, NULL);
+    require(mote_sim_restore(fresh.sim, saved, size, NULL));
+    run_steps(&fresh, 10);
+    assert_int_equal(mote_sim_points(fresh.sim, "t")->count, 424);
+    free(saved);
+    run_close(&fresh);
+    run_close(&run);
+}
+
+TEST(a_raised_life_makes_a_derived_capacity_grow_but_not_a_stated_one) {
+    for (int is_stated = 0; is_stated < 2; is_stated++) {
+        running run;
+        run_open(&run, DERIVED_CAPACITIES,
+                 &(run_setup){.settings = {is_stated ? "s.capacity=8" : NULL}});
+        require(mote_sim_set(run.sim, "s.point.life", &(float){9}, 1, NULL));
+        run_steps(&run, 30);
+        assert_int_equal(grower(&run)->count, is_stated ? 8 : 30);
+        run_close(&run);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_derived_capacity_grows_once_the_host_has_raised_a_rate),
+        cmocka_unit_test(a_raised_life_makes_a_derived_capacity_grow_but_not_a_stated_one),
         cmocka_unit_test(growing_changes_no_result_and_drops_no_birth),
         cmocka_unit_test(a_new_sim_grows_to_take_a_snapshot),
         cmocka_unit_test(a_failed_allocation_is_an_error_and_the_sim_goes_on),

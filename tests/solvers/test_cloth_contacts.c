@@ -114,6 +114,48 @@ TEST(cloth_that_is_thrown_at_a_floor_does_not_tangle) {
     }
 }
 
+TEST(a_fast_ball_does_not_stretch_resting_cloth) {
+    running run;
+    run_open(&run,
+             ONE_SYSTEM "    emit: [cloth: {columns: 24, rows: 24, position: [-0.5, 2, 0], across: "
+                        "[1, 0, 0], down: [0, -1, 0]}]\n"
+                        "    forces: [gravity]\n"
+                        "    update: [constraints: {drag: 3}, collide_sphere: {radius: 0.12, "
+                        "position: [0.03, 1.5, '17.0 * time - 1.0']}]\n",
+             NULL);
+    double longest = 0;
+    for (int step = 0; step < 8; step++) {
+        run_steps(&run, 1);
+        const mote_points *points = run_points(&run);
+        for (int row = 24; row < points->count; row++)
+            longest = fmax(longest, mote_vec3_distance(position_in_row(points, row),
+                                                       position_in_row(points, row - 24)));
+    }
+    print_message("stretched by %.0f%%\n", 100 * (longest * 23 - 1));
+    assert_between(longest * 23, 1, 1.15);
+    assert_between(run_points(&run)->z[12 * 24 + 12], 1, 2);
+    run_close(&run);
+}
+
+// The drum moves at up to 9 m/s.
+TEST(cloth_that_is_beaten_to_and_fro_does_not_tangle) {
+    running run;
+    run_open(
+        &run,
+        ONE_SYSTEM
+        "    emit: [cloth: {columns: 24, rows: 24, position: [-0.4, 0, -0.4], across: [0.8, 0, 0], "
+        "down: [0, 0, 0.8]}]\n"
+        "    forces: [gravity]\n"
+        "    update: [constraints, collide_box: {size: [1, 1, 1], container: true, friction: 0.8, "
+        "position: ['0.6 * sin(15.0 * time)', 0, 0], rotation: [0, 0, '300.0 * time']}]\n",
+        NULL);
+    for (int step = 0; step < 4; step++) {
+        run_steps(&run, 6);
+        assert_int_equal(count_crossings(run_points(&run), 24), 0);
+    }
+    run_close(&run);
+}
+
 // It needs 16 small steps for each 5 cm, which at 25 m/s is 2.7 times the least rate.
 TEST(fast_cloth_takes_more_substeps_unless_its_rate_is_given) {
     for (int i = 0; i < 2; i++) {
@@ -146,6 +188,8 @@ int main(void) {
         cmocka_unit_test(a_boxs_edges_stay_under_a_coarse_cloth),
         cmocka_unit_test(heavy_fine_cloth_stays_on_top_of_light_coarse_cloth),
         cmocka_unit_test(cloth_that_is_thrown_at_a_floor_does_not_tangle),
+        cmocka_unit_test(a_fast_ball_does_not_stretch_resting_cloth),
+        cmocka_unit_test(cloth_that_is_beaten_to_and_fro_does_not_tangle),
         cmocka_unit_test(fast_cloth_takes_more_substeps_unless_its_rate_is_given),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

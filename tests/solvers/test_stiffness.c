@@ -46,6 +46,38 @@ TEST(what_the_host_spawns_neither_sags_nor_leaps) {
     }
 }
 
+static void set_gravity(const running *run, float pull) {
+    require(mote_sim_set(run->sim, "s.gravity.acceleration", (float[]){0, -pull, 0}, 3, NULL));
+}
+
+// The host spawns the column, or else an emitter does, and then gravity may come before any step.
+TEST(gravity_that_the_host_switches_on_makes_no_bounce) {
+    for (int i = 0; i < 3 * COUNT_OF(materials); i++) {
+        running run;
+        int way = i % 3;
+        run_open(
+            &run,
+            scene_text(ONE_SYSTEM "    emit: [%s]\n"
+                                  "    forces: [%s, gravity: {acceleration: [0, 0, 0]}]\n"
+                                  "    update: [collide_box: {size: [0.5001, 200, 9], "
+                                  "position: [0, 100, 0], container: true}]\n",
+                       way == 0
+                           ? "point: {count: 0}"
+                           : "lattice: {size: [0.5, 20, 0], position: [0, 10, 0], spacing: 0.25}",
+                       materials[i / 3]),
+            NULL);
+        if (way == 0)
+            fill_shaft(&run, 20);
+        run_steps(&run, way == 2 ? 0 : 10);
+        set_gravity(&run, 9.81f);
+        for (int step = 0; step < 60; step++) {
+            run_steps(&run, 1);
+            assert_near(depth_of(&run), 20, 0.04 * 20);
+        }
+        run_close(&run);
+    }
+}
+
 // Two hundred points fall into a shaft that is two wide, from an emitter that gives no hint of it.
 static double depth_when_poured(const char *force) {
     running run;
@@ -80,7 +112,7 @@ TEST(substeps_keep_time_and_fall_again_without_the_load) {
     assert_between(substeps_of(&run, "s"), 3 * least, 6 * least);
     assert_near(*run_floats(&run, "clock"), 3, 1e-3);
 
-    require(mote_sim_set(run.sim, "s.gravity.acceleration", (float[]){0, -0.1f, 0}, 3, NULL));
+    set_gravity(&run, 0.1f);
     run_steps(&run, 12 * 60);
     assert_int_equal(substeps_of(&run, "s"), least);
     run_close(&run);
@@ -153,6 +185,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(what_the_host_spawns_bears_its_weight),
         cmocka_unit_test(what_the_host_spawns_neither_sags_nor_leaps),
+        cmocka_unit_test(gravity_that_the_host_switches_on_makes_no_bounce),
         cmocka_unit_test(what_is_poured_into_a_shaft_bears_its_weight),
         cmocka_unit_test(substeps_keep_time_and_fall_again_without_the_load),
         cmocka_unit_test(a_shallow_pool_or_a_stated_speed_takes_no_more_substeps),

@@ -64,3 +64,17 @@ static const char *const growing_styles[] = {
     "s.draw=[sprites: {blend: alpha}, ribbons]",
     "s.draw=[meshes: {size: 0.05}, sprites]",
 };
+
+// Both capacities are derived, until the host raises a rate or a life.
+#define DERIVED_CAPACITIES                                   \
+    ONE_SYSTEM "    emit: [point: {rate: 60, life: 0.05}]\n" \
+               "  - name: t\n    emit: [point: {source: s, event: birth, count: 2, life: 1}]\n"
+
+static inline void check_raised_rate(running *run) {
+    run_steps(run, 2);
+    require(mote_sim_set(run->sim, "s.point.rate", &(float){3000}, 1, NULL));
+    run_steps(run, 4);
+    assert_int_equal(mote_sim_points(run->sim, "s")->births, 202);
+    assert_int_equal(mote_sim_points(run->sim, "t")->count, 404);
+    assert_int_equal(run->recorder.warnings, 0);
+}

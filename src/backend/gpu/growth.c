@@ -42,7 +42,6 @@ bool mote_gpu_reserve_first_room(gpu_sim *device, mote_error *error) {
     int usual = device->heap.gl->first_capacity;
     for (int i = 0; i < sim->effect->info.system_count; i++) {
         system_state *state = &sim->systems[i];
-        device->polls |= state->system->info.grows;
         mote_reserve_rows(sim, state, first_rows(sim, state->system, usual));
         if (state->max_events > 0)
             mote_reserve_events(sim, state, usual);
@@ -88,6 +87,8 @@ static void collect_poll(gpu_sim *device) {
 
 void mote_gpu_poll_counts(gpu_sim *device) {
     collect_poll(device);
+    for (int i = 0; i < device->sim->effect->info.system_count; i++)
+        device->polls |= device->sim->systems[i].grows;
     if (!device->polls || device->poll.buffer)
         return;
 
@@ -151,7 +152,7 @@ static bool make_room_for_bound(gpu_sim *device, gpu_system *owner, int part, do
     const particle_system *plan = owner->state->system;
     double bound = *bound_of(owner, part) + most;
     if (bound <= room_of(owner, part) ||
-        !(part == HOST_SINK ? events_grow(plan) : plan->info.grows))
+        !(part == HOST_SINK ? events_grow(plan) : owner->state->grows))
         return true;
     if (device->is_short_of_memory || !is_recent(device, owner) ||
         bound > fmin(fmax(ALWAYS_TRUSTED, TRUSTED_MULTIPLE * likely), MAX_POINTS) ||

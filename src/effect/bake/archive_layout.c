@@ -59,7 +59,8 @@
     F(dt_column, NUMBER) F(frame_column, NUMBER) F(heading_column, NUMBER) \
     F(strand_column, NUMBER) F(motion_column, NUMBER) F(looks, STRUCT) \
     F(blended, LIST, blended_column) F(coarse_columns, LIST, coarse_column) \
-    F(alpha_inputs, LIST, plain_word) F(emitters, LIST, emitter) \
+    F(capacity_inputs, LIST, plain_word) F(alpha_inputs, LIST, plain_word) \
+    F(emitters, LIST, emitter) \
     F(solvers, LIST, solver_pointer) F(first_look, INSIDE, stage) \
     F(prime, INSIDE, stage) F(step, INSIDE, stage) F(measure, INSIDE, stage) \
     F(events, INSIDE, system_events) F(styles, LIST, point_style) \

@@ -7,6 +7,8 @@
 // Evaluating the forces may end a pass, so whatever is needed afterwards waits in a slot.
 #include "effect/fuse/fuser.h"
 
+#define LEAST_GYRATION 1e-12f // rad/s, so that it can be divided by
+
 // The slots of an acceleration, its damping and its gyration.
 enum {
     DAMPING = 3,
@@ -136,22 +138,61 @@ static void add_cross(const stepper *s, int to, int from, const ir_value *a, int
     }
 }
 
+// What a gyration does in some time.
+typedef struct gyration_arc {
+    ir_value axis[3]; // 0 if it does nothing
+    ir_value seconds_per_radian;
+    ir_value sine; // of half the angle
+    ir_value cosine;
+    ir_value chord; // over the arc's length
+} gyration_arc;
+
+static gyration_arc measure_arc(const stepper *s, int evaluation, float fraction) {
+    ir_builder *ir = s->ir;
+    gyration_arc arc;
+    ir_value one = ir_float(ir, 1.0f);
+    ir_value rate = ir_unary(ir, IR_SQRT, scale_gyration(s, evaluation, one, arc.axis));
+    rate = ir_binary(ir, IR_MAX, rate, ir_float(ir, LEAST_GYRATION));
+    arc.seconds_per_radian = ir_binary(ir, IR_DIVIDE, one, rate);
+    scale_gyration(s, evaluation, arc.seconds_per_radian, arc.axis);
+
+    // A small angle takes the series, which has all its precision and allows a dt of 0.
+    ir_value half = times(s, rate, part_of_dt(s, 0.5f * fraction));
+    ir_value squared = times(s, half, half);
+    ir_value series =
+        ir_multiply_add(ir, squared, ir_float(ir, 1.0f / 120), ir_float(ir, -1.0f / 6));
+    series = ir_multiply_add(ir, squared, series, one);
+    ir_value is_small = ir_binary(ir, IR_LESS, squared, ir_float(ir, 0.04f));
+    arc.chord =
+        ir_select(ir, is_small, series, ir_binary(ir, IR_DIVIDE, ir_unary(ir, IR_SIN, half), half));
+    arc.sine = times(s, arc.chord, half);
+    arc.cosine = ir_unary(ir, IR_COS, half);
+    return arc;
+}
+
 // A gyration turns the velocity between two halves of the acceleration, as in Boris, "Relativistic
-// plasma simulation: optimization of a hybrid code", 1970.
+// plasma simulation: optimization of a hybrid code", 1970. Here it turns by the exact angle, and
+// adds what those halves miss of an acceleration that acts all along the arc.
 static void kick(const stepper *s, int velocity, int evaluation, float fraction) {
     accelerate(s, velocity, evaluation, s->has_gyration ? 0.5f * fraction : fraction);
     if (!s->has_gyration)
         return;
 
-    ir_value one = ir_float(s->ir, 1.0f);
-    ir_value half_turn[3];
-    ir_value squared = scale_gyration(s, evaluation, part_of_dt(s, 0.5f * fraction), half_turn);
-    int halfway = working_slots(s, 3);
-    add_cross(s, halfway, velocity, half_turn, velocity, one);
-    add_cross(
-        s, velocity, velocity, half_turn, halfway,
-        ir_binary(s->ir, IR_DIVIDE, ir_float(s->ir, 2.0f), ir_binary(s->ir, IR_ADD, one, squared)));
-    clear_slots(s, halfway, 3);
+    ir_builder *ir = s->ir;
+    gyration_arc arc = measure_arc(s, evaluation, fraction);
+    ir_value missed =
+        times(s, ir_binary(ir, IR_SUBTRACT, arc.cosine, arc.chord), part_of_dt(s, fraction));
+    int change = working_slots(s, 6);
+    int turned = change + 3;
+    for (int i = 0; i < 3; i++)
+        set(s, change + i,
+            times(s, get(s, velocity + i), ir_binary(ir, IR_ADD, arc.sine, arc.sine)));
+    add_cross(s, change, change, arc.axis, evaluation, missed);
+    for (int i = 0; i < 3; i++)
+        set(s, turned + i, times(s, get(s, change + i), arc.cosine));
+    add_cross(s, turned, turned, arc.axis, change, arc.sine);
+    add_cross(s, velocity, velocity, arc.axis, turned, ir_float(ir, 1.0f));
+    clear_slots(s, change, 6);
     accelerate(s, velocity, evaluation, 0.5f * fraction);
 }
 
@@ -162,12 +203,33 @@ static void drift(const stepper *s, int from, int velocity, float fraction) {
                             get(s, from + i)));
 }
 
+// Drifts for a whole substep. The part of the velocity that circles covers only its arc's chord, so
+// that an orbit has its true radius. Damping ends the circling.
+static void drift_on_arc(const stepper *s, int velocity, int evaluation) {
+    drift(s, s->p, velocity, 1.0f);
+    if (!s->has_gyration)
+        return;
+
+    ir_builder *ir = s->ir;
+    ir_value one = ir_float(ir, 1.0f);
+    ir_value dt = mote_fuser_dt(s->f);
+    gyration_arc arc = measure_arc(s, evaluation, 1.0f);
+    ir_value saved = times(s, ir_binary(ir, IR_SUBTRACT, one, arc.chord), dt);
+    int inward = working_slots(s, 3);
+    for (int i = 0; i < 3; i++)
+        set(s, inward + i, times(s, get(s, evaluation + i), arc.seconds_per_radian));
+    add_cross(s, inward, inward, arc.axis, velocity, one);
+    add_cross(s, s->p, s->p, arc.axis, inward,
+              times(s, saved, decay(s, get(s, evaluation + DAMPING), dt)));
+    clear_slots(s, inward, 3);
+}
+
 static void step_euler(const stepper *s, bool is_explicit) {
     int forces = working_slots(s, EVALUATION_SIZE);
     evaluate(s, 0.0f, forces);
     kick(s, s->v, forces, 1.0f);
     if (!s->f->plan->mover)
-        drift(s, s->p, is_explicit ? attribute_slot(s->f, ATTRIBUTE_PREVIOUS_VEL) : s->v, 1.0f);
+        drift_on_arc(s, is_explicit ? attribute_slot(s->f, ATTRIBUTE_PREVIOUS_VEL) : s->v, forces);
 }
 
 int mote_integrator_columns(const system_plan *plan) {
@@ -190,7 +252,7 @@ static void step_verlet(const stepper *s) {
     int halfway = working_slots(s, 3);
     kick(s, s->v, forces, 0.5f);
     copy_slots(s, halfway, s->v, 3);
-    drift(s, s->p, halfway, 1.0f);
+    drift_on_arc(s, halfway, forces);
 
     kick(s, s->v, forces, 0.5f);
     evaluate(s, 1.0f, forces);

@@ -309,6 +309,9 @@ float mote_place_scene_colliders(mote_sim *sim, const system_state *state, bool 
         float values[COLLIDER_VALUES];
         mote_evaluate_collider(sim, of, values);
         bool jumps = find_jump(sim, state, of, progress, values);
+        if (!jumps)
+            note_travel(sim, state, vector_in(values + COLLIDER_EARLIER_POSITION),
+                        vector_in(values + COLLIDER_POSITION));
         for (int k = 0; k < 3; k++)
             *resizes |= values[COLLIDER_SIZE + k] != values[COLLIDER_EARLIER_SIZE + k];
 

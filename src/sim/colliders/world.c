@@ -101,6 +101,8 @@ void mote_place_world_colliders(mote_sim *sim, const system_state *state) {
             ends[k] = pose_before(sim, state, own, substep + k, has_frame ? &frames[k] : NULL);
         placed_collider placed = place(set, &set->slots[i], ends);
         placed.jumps = own->jumps && substep == 0;
+        if (!placed.jumps)
+            note_travel(sim, state, placed.earlier_position, placed.position);
         mote_set_record(list, i, &placed, set->shapes);
     }
     mote_index_colliders(list, set->slots_used);

@@ -3,7 +3,7 @@
 #include "sim/storage.h"
 
 void mote_drop_births(const mote_sim *sim, system_state *state, int64_t count) {
-    if (count > 0 && state->points.dropped == 0 && !sim->is_quiet && !state->system->info.grows)
+    if (count > 0 && state->points.dropped == 0 && !sim->is_quiet && !state->grows)
         mote_warn(
             sim->context, state->system->where,
             "\"%s\" is full at %d points, so births are dropped and counted; raise its `capacity`",

@@ -209,8 +209,18 @@ static bool makes_room(const serializer *stream) {
     return stream->task == SERIALIZE_CHECK && !stream->has_failed;
 }
 
+// The host may have lowered a rate again, while the points that it gave live on.
+static void serialize_growth(serializer *stream, system_state *state) {
+    const particle_system *system = state->system;
+    stream->is_unhashed = true;
+    bool grew = stream->version != 1 && mote_serialize_flag(stream, &(bool){state->grows});
+    stream->is_unhashed = false;
+    if (makes_room(stream) && system->capacity_inputs.count > 0)
+        state->grows |= grew;
+}
+
 static int max_rows(const serializer *stream, const system_state *state) {
-    if (!state->system->info.grows)
+    if (!state->grows)
         return 0;
     return stream->task == SERIALIZE_LIMIT ? MAX(state->capacity, LEAST_LIMIT_ROWS) : MAX_POINTS;
 }
@@ -319,13 +329,16 @@ static void serialize_previous(serializer *stream, const mote_sim *sim, system_s
 
 static void serialize_substeps(serializer *stream, mote_sim *sim, system_state *state) {
     float extra = stream->version == 1 ? 0 : state->extra_substeps;
-    if (serializer_restores(stream))
+    if (serializer_restores(stream)) {
         memset(&state->spawned, 0, sizeof state->spawned);
+        state->spawned_depth = 0;
+    }
     if (stream->version != 1 && state->system->varying.inputs) {
         mote_serialize_floats(stream, &extra, 1, 0, MAX_SUBSTEPS, "the substeps");
         mote_serialize_floats(stream, (float *)&state->spawned,
                               sizeof state->spawned / sizeof(float), -FLT_MAX, FLT_MAX,
                               "the bounds of a spawn");
+        mote_serialize_floats(stream, &state->spawned_depth, 1, 0, FLT_MAX, "the depth of a spawn");
     }
     if (serializer_restores(stream))
         mote_set_extra_substeps(sim, state, extra);
@@ -364,6 +377,11 @@ void mote_serialize_sim(serializer *stream, mote_sim *sim) {
     serialize_parameters(stream, sim);
     mote_serialize_colliders(stream, sim);
     mote_serialize_origins(stream, sim);
+    for (int i = 0; i < sim->effect->info.system_count; i++)
+        serialize_growth(stream, &sim->systems[i]);
+    if (serializer_restores(stream))
+        mote_review_capacities(sim);
+
     for (int i = 0; i < sim->effect->info.system_count && !stream->has_failed; i++) {
         stream->system = sim->effect->systems[i].info.name;
         serialize_system_state(stream, sim, &sim->systems[i]);

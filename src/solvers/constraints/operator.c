@@ -140,8 +140,10 @@ static bool prepare(system_plan *plan, operator_plan *op) {
     if (!mote_node_get(op->parameters, "rate")) {
         mote_choose_constraint_rate(plan, op);
         if (setup->has_spokes && !plan->system->varying.speed_input)
-            plan->system->varying = (varying_substeps){
-                .speed_input = mote_bound_value(c, op, "rate")->input, .solver = op->solver->index};
+            plan->system->varying =
+                (varying_substeps){.speed_input = mote_bound_value(c, op, "rate")->input,
+                                   .solver = op->solver->index,
+                                   .bearable_blow = mote_bearable_blow(plan, op)};
     }
     return check_order(plan, op);
 }

@@ -20,6 +20,10 @@
 // slower tears it open.
 #define STEPS_PER_SPACING 4.0f
 
+// A collider throws cloth at up to twice its own speed, and may then turn and meet it. So it takes
+// this many small steps to travel a spacing.
+#define STEPS_TO_BEAT 40.0f
+
 #define MAX_CHOSEN_RATE 30000.0f
 
 // In metres. They are 0 if the scene's constants do not give them.
@@ -105,8 +109,9 @@ static float launch_speed(const system_plan *plan, const operator_plan *op) {
     return fastest[0] + fastest[1];
 }
 
-static float rate_for(const compiler *c, const operator_plan *emits, bool collides, float speed) {
-    linked_size sides[2] = {0};
+// Returns a cloth's spacing, or 0 if it has no triangles.
+static float measure_sides(const compiler *c, const operator_plan *emits, linked_size sides[2]) {
+    sides[1] = (linked_size){0};
     if (is_built_in_as(emits, "rope")) {
         sides[0] = measure_rope(c, emits);
     } else if (is_built_in_as(emits, "cloth")) {
@@ -117,10 +122,14 @@ static float rate_for(const compiler *c, const operator_plan *emits, bool collid
     } else {
         sides[0] = measure_mesh(c, emits);
     }
+    return emits->linked.triangle_count > 0 ? MAX(sides[0].spacing, sides[1].spacing) : 0;
+}
 
+static float rate_for(const compiler *c, const operator_plan *emits, bool collides, float speed) {
+    linked_size sides[2];
+    float spacing = measure_sides(c, emits, sides);
     float rate = MAX(rate_to_hang(sides[0]), rate_to_hang(sides[1]));
-    float spacing = MAX(sides[0].spacing, sides[1].spacing);
-    collides &= emits->linked.triangle_count > 0 && spacing > 0;
+    collides &= spacing > 0;
     return collides ? MAX(rate, MAX(RATE_TO_CATCH, STEPS_PER_SPACING * speed) / spacing) : rate;
 }
 
@@ -140,6 +149,18 @@ void mote_choose_constraint_rate(const system_plan *plan, const operator_plan *o
             *rate = bits_of_float(MAX(float_of_bits(*rate), needed));
         }
     }
+}
+
+float mote_bearable_blow(const system_plan *plan, const operator_plan *op) {
+    const compiler *c = plan->compiler;
+    float rate = float_of_bits(c->effect->inputs.items[mote_bound_value(c, op, "rate")->input]);
+    float finest = 0;
+    for (const operator_plan *emits = plan->operators.items; emits < op; emits++) {
+        linked_size sides[2];
+        float spacing = emits->linked.point_count > 0 ? measure_sides(c, emits, sides) : 0;
+        finest = spacing > 0 && (finest == 0 || spacing < finest) ? spacing : finest;
+    }
+    return rate * finest / STEPS_TO_BEAT;
 }
 
 uint32_t mote_sum_crumple_strains(const mote_constraints *solver, float rate) {
