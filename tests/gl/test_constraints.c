@@ -120,6 +120,13 @@ TEST(a_rope_that_hangs_over_a_collider_agrees) {
     pair_close(&pair);
 }
 
+TEST(the_default_rate_follows_a_heavy_weight) {
+    running run;
+    run_open(&run, unforeseen_ropes[0], &(run_setup){.create = create_on_gpu});
+    check_hanging_length(&run, 8);
+    run_close(&run);
+}
+
 // With fewer points, but still too many for one work group.
 TEST(the_flag_takes_few_dispatches) {
     running run;
@@ -200,6 +207,7 @@ int main(void) {
         cmocka_unit_test(cloth_that_is_thrown_at_a_floor_does_not_tangle),
         cmocka_unit_test(light_cloth_bears_heavy_cloth),
         cmocka_unit_test(a_rope_that_hangs_over_a_collider_agrees),
+        cmocka_unit_test(the_default_rate_follows_a_heavy_weight),
         cmocka_unit_test(the_flag_takes_few_dispatches),
         cmocka_unit_test(a_stiff_rope_agrees_on_a_floor_and_loses_only_its_faulty_point),
         cmocka_unit_test(slow_a_rope_hangs_as_a_catenary),

@@ -168,6 +168,15 @@ TEST(slow_cloth_keeps_its_size_over_a_collider) {
     }
 }
 
+TEST(the_default_rate_follows_a_heavy_weight_and_a_shape_from_a_kernel) {
+    for (int i = 0; i < COUNT_OF(unforeseen_ropes); i++) {
+        running run;
+        run_open(&run, unforeseen_ropes[i], NULL);
+        check_hanging_length(&run, 30);
+        run_close(&run);
+    }
+}
+
 // Points that bear only their own weight keep their true inertia.
 TEST(fine_cloth_slides_down_a_slope_as_fast_as_a_particle) {
     running run;
@@ -498,6 +507,7 @@ int main(void) {
         cmocka_unit_test(cloth_falls_at_its_terminal_speed_and_goes_with_the_wind),
         cmocka_unit_test(a_rope_comes_to_rest_on_a_collider),
         cmocka_unit_test(slow_cloth_keeps_its_size_over_a_collider),
+        cmocka_unit_test(the_default_rate_follows_a_heavy_weight_and_a_shape_from_a_kernel),
         cmocka_unit_test(fine_cloth_slides_down_a_slope_as_fast_as_a_particle),
         cmocka_unit_test(cloth_piles_up_without_passing_through_itself),
         cmocka_unit_test(one_cloth_catches_another),

@@ -214,3 +214,21 @@ static inline double worst_sinking(running *run, int steps) {
     }
     return worst;
 }
+
+// Each hangs from its first point at the origin, and is 1 m long. A weight ends the first, and a
+// kernel makes the second from a rope that is so long that its default rate would do.
+static const char *const unforeseen_ropes[] = {
+    ONE_SYSTEM "    emit: [rope: {count: 21, from: [0, 0, 0], to: [0, -1, 0], mass: 'uv.x == 1.0 ? "
+               "1e4 : 1.0'}]\n"
+               "    forces: [gravity]\n    update: [constraints: {pin: 'uv.x == 0.0'}]\n",
+    ONE_SYSTEM "    emit: [rope: {count: 601, from: [0, 0, 0], to: [0, -100, 0]}]\n"
+               "    init: [kernel: {code: 'void main() { P *= 0.01; }'}]\n"
+               "    forces: [gravity]\n    update: [constraints: {pin: 'uv.x == 0.0'}]\n"};
+
+static inline void check_hanging_length(running *run, int steps) {
+    for (int step = 0; step < steps; step++) {
+        run_steps(run, 1);
+        double length = -run_floats(run, "P.y")[run_count(run) - 1];
+        assert_between(length, 0.995, 1.02);
+    }
+}

@@ -41,7 +41,8 @@ typedef struct constraint {
 // What the operator's `prepare` finds in the scene.
 typedef struct constraints_setup {
     bool has_anchor;
-    bool has_spokes; // see spokes.h
+    bool has_spokes;        // see spokes.h
+    float unforeseen_links; // see rate.h
 } constraints_setup;
 
 // How much of the shape at rest is known. A snapshot of version 1 has only the links'.

@@ -139,7 +139,9 @@ static bool prepare(system_plan *plan, operator_plan *op) {
         return false;
     if (!mote_node_get(op->parameters, "rate")) {
         mote_choose_constraint_rate(plan, op);
-        if (setup->has_spokes && !plan->system->varying.speed_input)
+        setup->unforeseen_links = mote_count_unforeseen_links(plan, op);
+        if ((setup->has_spokes || setup->unforeseen_links > 0) &&
+            !plan->system->varying.speed_input)
             plan->system->varying =
                 (varying_substeps){.speed_input = mote_bound_value(c, op, "rate")->input,
                                    .solver = op->solver->index,
@@ -228,8 +230,10 @@ static void run(void *state, const solver_call *call) {
     mote_constraints_solve(self->solver, &move, NULL);
     if (self->spoke_ends)
         write_spokes(self, call);
-    if (call->strain && move.self_collision)
-        *call->strain += mote_sum_crumple_strains(self->solver, self->rate);
+    if (call->strain)
+        *call->strain += mote_sum_strains(
+            self->solver, mote_strain_gains(call->setup, self->rate, move.self_collision),
+            self->mass);
 }
 
 static void serialize(serializer *stream, void *state, const solver_call *call) {

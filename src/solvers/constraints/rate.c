@@ -2,7 +2,6 @@
 #include "solvers/constraints/rate.h"
 #include "effect/planning.h"
 #include "effect/solver.h"
-#include "solvers/constraints/constraints.h"
 
 #include "mote/math/vec3.h"
 
@@ -20,9 +19,16 @@
 // slower tears it open.
 #define STEPS_PER_SPACING 4.0f
 
+// A collider crumples cloth as fast as it comes. Its folds stay apart if it takes this many small
+// steps to travel a spacing.
+#define STEPS_TO_CRUMPLE 16.0f
+
 // A collider throws cloth at up to twice its own speed, and may then turn and meet it. So it takes
 // this many small steps to travel a spacing.
 #define STEPS_TO_BEAT 40.0f
+
+// On the square of a rate that is foreseen in a sim, since it is rounded down to whole substeps.
+#define ROUNDING_ALLOWANCE 1.5f
 
 #define MAX_CHOSEN_RATE 30000.0f
 
@@ -30,6 +36,7 @@
 typedef struct linked_size {
     float length;
     float spacing;
+    float links; // along the length, which is always known
 } linked_size;
 
 static float length_of(const compiler *c, const parameter_value *to, const parameter_value *from) {
@@ -49,13 +56,14 @@ static float length_of(const compiler *c, const parameter_value *to, const param
 static linked_size measure_rope(const compiler *c, const operator_plan *rope) {
     float span = length_of(c, mote_bound_value(c, rope, "to"), mote_bound_value(c, rope, "from"));
     float length = MAX(span, 2 * length_of(c, mote_bound_value(c, rope, "sag"), NULL));
-    return (linked_size){length, length / (float)rope->linked.line_count};
+    return (linked_size){length, length / (float)rope->linked.line_count,
+                         (float)rope->linked.line_count};
 }
 
 static linked_size measure_side(const compiler *c, const operator_plan *cloth, const char *side,
                                 int points) {
     float length = length_of(c, mote_bound_value(c, cloth, side), NULL);
-    return (linked_size){length, length / (float)(points - 1)};
+    return (linked_size){length, length / (float)(points - 1), (float)(points - 1)};
 }
 
 static mote_vec3 vertex_of(const table *points, uint32_t row) {
@@ -85,8 +93,9 @@ static linked_size measure_mesh(const compiler *c, const operator_plan *op) {
 
     mote_vec3 sides = mote_vec3_sub(high, low);
     float scale = length_of(c, mote_bound_value(c, op, "scale"), NULL);
-    return (linked_size){scale * MAX(MAX(sides.x, sides.y), sides.z),
-                         scale * (float)(sum / MAX(count, 1))};
+    float length = MAX(MAX(sides.x, sides.y), sides.z);
+    float spacing = (float)(sum / MAX(count, 1));
+    return (linked_size){scale * length, scale * spacing, spacing > 0 ? length / spacing : 1};
 }
 
 static float rate_to_hang(linked_size size) {
@@ -163,15 +172,85 @@ float mote_bearable_blow(const system_plan *plan, const operator_plan *op) {
     return rate * finest / STEPS_TO_BEAT;
 }
 
-uint32_t mote_sum_crumple_strains(const mote_constraints *solver, float rate) {
+static bool has_unforeseen_shape(const compiler *c, const operator_plan *emits) {
+    static const char *const sizes[] = {"from", "to", "sag", "across", "down", "scale"};
+    for (int i = 0; i < COUNT_OF(sizes); i++)
+        if (mote_find_parameter(emits, sizes[i]) &&
+            mote_bound_value(c, emits, sizes[i])->kind != VALUE_CONSTANT)
+            return true;
+
+    for (int i = 0; i < emits->assignments.count; i++) {
+        const assignment *given = &emits->assignments.items[i];
+        if (given->attribute == ATTRIBUTE_P ||
+            (given->attribute == ATTRIBUTE_MASS && given->value->kind != VALUE_CONSTANT))
+            return true;
+    }
+    return false;
+}
+
+static bool writes(const operator_plan *op, int number) {
+    const glsl_variable *used = mote_attribute_use(op->shader, number);
+    return used && used->written_at.source;
+}
+
+static bool has_unforeseen_links(const system_plan *plan, const operator_plan *op) {
+    for (const operator_plan *earlier = plan->operators.items; earlier < op; earlier++) {
+        if (earlier->list == LIST_EMIT
+                ? earlier->linked.point_count > 0 && has_unforeseen_shape(plan->compiler, earlier)
+                : writes(earlier, ATTRIBUTE_MASS) ||
+                      (earlier->list == LIST_INIT && writes(earlier, ATTRIBUTE_P)))
+            return true;
+    }
+    return false;
+}
+
+float mote_count_unforeseen_links(const system_plan *plan, const operator_plan *op) {
+    float most = 0;
+    for (const operator_plan *emits = plan->operators.items; emits < op; emits++) {
+        linked_size sides[2] = {0};
+        if (emits->linked.point_count > 0)
+            measure_sides(plan->compiler, emits, sides);
+        most = MAX(most, MAX(sides[0].links, sides[1].links));
+    }
+    return has_unforeseen_links(plan, op) ? most : 0;
+}
+
+strain_gains mote_strain_gains(const constraints_setup *setup, float rate, bool collides) {
+    float to_hang = RATE_TO_HANG / rate;
+    return (strain_gains){setup->has_spokes && collides ? STEPS_TO_CRUMPLE / rate : 0,
+                          setup->unforeseen_links > 0 && collides ? RATE_TO_CATCH / rate : 0,
+                          ROUNDING_ALLOWANCE * to_hang * to_hang * setup->unforeseen_links};
+}
+
+// Links bear half of their row's weight on average, but all of a weight at its end, which shows as
+// a link between unequal masses. A cloth has two edges for each point, which share its own.
+static uint32_t sum_link_strains(const mote_constraints *solver, float gain, const float *masses) {
+    float most = MAX_LINK_WORDS / (float)solver->constraint_count;
+    uint32_t sum = 0;
+    for (int i = 0; i < solver->constraint_count; i++) {
+        const constraint *link = &solver->constraints[i];
+        uint32_t a = link->points[0], b = link->points[1];
+        if (link->kind > CONSTRAINT_EDGE || !(link->rest > 0) || isnan(solver->starts[a].x) ||
+            isnan(solver->starts[b].x))
+            continue;
+
+        float ratio = masses ? masses[solver->rows[a]] / masses[solver->rows[b]] : 1;
+        float load = 2 * MAX(ratio, 1 / ratio) - (link->kind == CONSTRAINT_LINE ? 1 : 1.5f);
+        float word = STRAIN_ONE * gain * load * link->weights[1] / link->rest + 0.5f;
+        sum += word > 0 ? (uint32_t)MIN(word, most) : 0;
+    }
+    return sum;
+}
+
+uint32_t mote_sum_strains(const mote_constraints *solver, strain_gains gains, const float *masses) {
     const float *sizes = kept_column(solver, KEPT_SIZE);
     const float *velocities = kept_column(solver, KEPT_VELOCITY);
     int points = solver->topology.point_count;
-    uint32_t sum = 0;
+    uint32_t sum = gains.to_hang > 0 ? sum_link_strains(solver, gains.to_hang, masses) : 0;
     for (int i = 0; i < points; i++) {
         float speed = mote_vec3_length(read_strided(velocities + i, points));
         if (sizes[i] > 0 && !isnan(solver->starts[i].x))
-            sum += strain_word(STEPS_TO_CRUMPLE * speed / (rate * sizes[i]));
+            sum += strain_word(MAX(gains.to_crumple * speed, gains.to_catch) / sizes[i]);
     }
     return sum;
 }

@@ -46,7 +46,7 @@ static const char constants[] =
     SHARE(SMALL_SHOVE_WEIGHT) SHARE(STEPS_PER_SEARCH) SHARE(BEHIND_REACH) SHARE(WRINKLE_LENGTH)
     SHARE(STEPS_PER_BEAT) SHARE(SOFT_BEND) SHARE(FLAT_HINGE)
     SHARE(MAX_SPOKES) SHARE(BRAKING_STEPS) SHARE(GENTLE_SPEED) SHARE(FIRMNESS_AT_DEPTH)
-    SHARE(CORE_DEPTH) SHARE(STEPS_TO_CRUMPLE) SHARE(STRAIN_ONE) SHARE(MAX_STRAIN);
+    SHARE(CORE_DEPTH) SHARE(MAX_LINK_WORDS) SHARE(STRAIN_ONE) SHARE(MAX_STRAIN);
 // clang-format on
 
 // The uniforms of links.glsl.
@@ -84,6 +84,7 @@ typedef struct move_arguments {
     float stretch, shear, bending, drag;
     float seconds, steps, steps_per_beat, rate;
     gpu_array strain;
+    strain_gains gains;
     gpu_array spoke_ends, fan_size;
     gpu_array spokes_a[9], spokes_b[9], spokes_c[9];
     gpu_array edge_push[3], collider_offset[3], collider_shift[3];
@@ -302,12 +303,14 @@ static void run(void *state, const gpu_solver_call *call) {
     link_view view = self->in.view;
     int steps = count_small_steps(call->dt, self->in.rate * call->host.stiffening);
     self->in.strain = call->strain;
+    self->in.gains =
+        mote_strain_gains(call->solver->setup, self->in.rate, self->bound.self_collision);
     self->in.seconds = call->dt;
     self->in.steps = (float)steps;
     self->in.steps_per_beat = steps_per_beat(steps);
     self->in.view.dt = call->dt / (float)steps;
     if (!self->bound.self_collision)
-        self->in.collider_backstop[0] = self->in.strain = GPU_NO_ARRAY;
+        self->in.collider_backstop[0] = GPU_NO_ARRAY;
     if (!((const constraints_setup *)call->solver->setup)->has_anchor)
         memcpy(self->in.anchor, self->in.previousP, sizeof self->in.anchor);
 

@@ -16,6 +16,7 @@ uniform uvec3 anchor, wind, previousP, previousVel, P, vel;
 uniform float stretch, shear, bending, drag;
 uniform float seconds, steps, steps_per_beat, rate;
 uniform uint strain;
+uniform float to_crumple, to_catch, to_hang;
 uniform uint spoke_ends, fan_size;
 uniform uvec3 spoke_0, spoke_1, spoke_2, spoke_3, spoke_4, spoke_5, spoke_6, spoke_7, spoke_8;
 uniform uvec3 edge_push, collider_offset, collider_shift;
@@ -263,12 +264,27 @@ void store_point(uint point) {
         write_spokes(point, row);
 }
 
-// As in solvers/constraints/rate.c.
+// These two are as in solvers/constraints/rate.c.
+void weigh_load(constraint c) {
+    if (strain == NO_ARRAY || to_hang == 0.0 || c.kind > EDGE || !(c.rest > 0.0) ||
+        is_missing(c.points.x) || is_missing(c.points.y))
+        return;
+
+    float ratio = 1.0;
+    if (mass != NO_ARRAY)
+        ratio = load_float(mass, load(point_column(ROW), c.points.x)) /
+                load_float(mass, load(point_column(ROW), c.points.y));
+    float borne = 2.0 * max(ratio, 1.0 / ratio) - (c.kind == LINE ? 1.0 : 1.5);
+    float word = STRAIN_ONE * to_hang * borne * c.weights.y / c.rest + 0.5;
+    if (word >= 1.0)
+        atomic_add(strain, 0u, uint(min(word, MAX_LINK_WORDS / float(link_count))));
+}
+
 void weigh_speed(uint point) {
     float size = is_missing(point) ? 0.0 : load_float(kept_column(KEPT_SIZE), point);
     float speed = length(load_vec3(kept_columns(KEPT_VELOCITY), point));
     add_strain(strain, point, extent_count(rows),
-               size > 0.0 ? STEPS_TO_CRUMPLE * speed / (rate * size) : 0.0);
+               size > 0.0 ? max(to_crumple * speed, to_catch) / size : 0.0);
 }
 
 void visit_link(uint link) {
@@ -281,6 +297,8 @@ void visit_link(uint link) {
         prepare(link, c);
     else
         record_length(link, c);
+    if (task == END)
+        weigh_load(c);
     store_constraint(constraints, link, c);
 }
 
