@@ -18,7 +18,7 @@ uniform float depth = 0.0;
 
 /// How several lines line up.
 /// @choices center left right
-uniform int align = 0;
+uniform int justify = 0;
 
 /// The distance between lines, as a multiple of `size`.
 /// @fixed @min 0 @max 10

@@ -65,7 +65,7 @@ TEST(lines_are_spaced_and_aligned) {
     const char *const alignments[] = {"left", "center", "right"};
     for (int i = 0; i < 3; i++) {
         char keys[128];
-        snprintf(keys, sizeof keys, SANS "string: \"I\\nIII\\n\", line_height: 2, align: %s",
+        snprintf(keys, sizeof keys, SANS "string: \"I\\nIII\\n\", line_height: 2, justify: %s",
                  alignments[i]);
         running run;
         run_open(&run, scene(keys), NULL);

@@ -263,7 +263,12 @@ test('every operator that is offered and needs no file can be added as it is', a
         const hasFile = operator.fields.some(({ name }) => name === 'file');
         if (hasFile && !parameters.code && !parameters.distance && !parameters.height) continue;
         if (['constraints', 'lines', 'surface'].includes(operator.name)) continue;
-        await withEffect(addOperator(start, system, list, operator.name, parameters).text);
+        const loading = withEffect(
+          addOperator(start, system, list, operator.name, parameters).text,
+        );
+        await (operator.name === 'text'
+          ? assert.rejects(loading, /only a browser has fonts/)
+          : loading);
       }
     assert.deepEqual(
       [...neverOffered].map(({ name }) => name),

@@ -15,6 +15,7 @@ import {
   shrunk,
   temporaryFolder,
 } from './support/native.js';
+import { assertNear } from './support/near.js';
 
 const inPage = useEnginePage({ isolated: true, deviceScaleFactor: 2 });
 const folder = temporaryFolder();
@@ -32,8 +33,12 @@ const read = (path) => readFileSync(join(root, path), 'utf8');
 
 for (const path of scenesIn('examples').filter((path) => !hasText(read(path))))
   test(`${path} has the native hash, and the native pixels`, async () => {
+    // The page draws a single frame, which has no trails, and a canvas rounds translucent colours.
+    const whole = read(path)
+      .replace(/trails: [\d.]+/, 'trails: 0')
+      .replace('background: transparent', 'background: "#000000"');
+
     // Grids and loops over neighbours take by far the longest.
-    const whole = read(path);
     const scene = /grid: \{cells|neighbours\(/.test(whole) ? shrunk(whole) : whole;
     const copy = join(folder, 'example.yaml');
     writeFileSync(copy, scene);
@@ -125,4 +130,18 @@ test('play fills a canvas at the size it has, and follows the pointer', async ()
     return [width, height, clientWidth, clientHeight];
   });
   assert.deepEqual(sizes, [600, 300, 300, 150]);
+});
+
+test("the browser's fonts give a text its letters", async () => {
+  const scene = `mote: 1
+systems: [{name: a, emit: [text: {string: "I    I", size: 2, count: 400}]}]`;
+  const [x, y] = await inPage(async (scene) => {
+    const sim = (await globalThis.mote.load(scene)).createSim();
+    return ['P.x', 'P.y'].map((name) => [...sim.column('a', name)]);
+  }, scene);
+
+  // Two upright bars, as tall as capitals, with nothing between them.
+  assertNear(Math.max(...y) - Math.min(...y), 1.4, 0.2);
+  assert.ok(x.every((value) => Math.abs(value) > 0.8));
+  assertNear(x.filter((value) => value > 0).length, 200, 50);
 });

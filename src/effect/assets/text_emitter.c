@@ -53,7 +53,7 @@ static bool draw(compiler *c, const operator_plan *op, const node *string, float
                         .font = font ? node_text(font) : DEFAULT_FONT,
                         .em = (int)*em,
                         .line_height = (int)roundf(line_height * *em),
-                        .align = alignments[mote_bound_value(c, op, "align")->bits]};
+                        .align = alignments[mote_bound_value(c, op, "justify")->bits]};
     return c->assets->lettering(c->scratch, &wanted, (font ? font : string)->where, image);
 }
 

@@ -19,7 +19,9 @@ function minifyGlsl(line) {
 
 const files = readdirSync(sources, { recursive: true, encoding: 'utf8' })
   .filter((path) =>
-    /^(device\/(?!gl\/)|.*\/gpu\/|render\/(geometry|lighting)\/).*\.(glsl|comp|wgsl)$/.test(path),
+    /^(device\/(?!gl\/)|.*\/gpu\/|render\/(geometry\/|lighting\/|tone_curves)).*\.(glsl|comp|wgsl)$/.test(
+      path,
+    ),
   )
   .sort()
   .map((path) => {

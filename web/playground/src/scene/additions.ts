@@ -20,6 +20,7 @@ const REQUIRED: Record<string, ValueMap | undefined> = {
   kernel: { code: 'void main() {\n    // Runs on every particle.\n}\n' },
   point: { speed: 1, spread: 25 },
   raise_event: { when: 'P.y < 0.0' },
+  text: { string: 'mote' },
 };
 
 function unique(name: string, taken: (Value | undefined)[]): string {
@@ -39,6 +40,7 @@ export function startingParameters(scene: Scene, system: number, operator: Field
     ...(spawns && { rate: 2000, life: 2 }),
     ...(other && operator.name === 'chase' && { prey: other }),
     ...(other && operator.name === 'flee' && { from: other }),
+    ...(other && operator.name === 'morph' && { to: other }),
     ...gridParameters(itemsOf(scene.get(['systems'])), system, operator),
     ...REQUIRED[operator.name],
   };
