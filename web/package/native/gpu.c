@@ -75,7 +75,6 @@ static bool compile_stages(mote_gl *gl, gpu_shader *shader, const char *text, ar
     return shader->state != NULL;
 }
 
-// Pictures go only to canvases, so nothing is copied from a texture.
 static const gpu_drawing_api drawing_api = {
     .stages = "webgpu_stages.glsl",
     .limits = limits,
@@ -84,6 +83,7 @@ static const gpu_drawing_api drawing_api = {
     .delete_texture = webgpu_delete_texture,
     .upload_texels = webgpu_upload_texels,
     .copy_to_texture = webgpu_copy_to_texture,
+    .copy_from_texture = webgpu_copy_from_texture,
     .borrow = borrow,
     .compile = compile_stages,
     .delete_shader = webgpu_delete_shader,

@@ -38,6 +38,7 @@ void IMPORT(webgpu_delete_texture)(mote_gl *gl, const gpu_texture *texture);
 void IMPORT(webgpu_upload_texels)(mote_gl *gl, const gpu_texture *to, gpu_texels from);
 void IMPORT(webgpu_copy_to_texture)(mote_gl *gl, const gpu_texture *to, int first_row,
                                     mote_gl_range from);
+void IMPORT(webgpu_copy_from_texture)(mote_gl *gl, mote_gl_range to, const gpu_texture *from);
 
 uintptr_t IMPORT(webgpu_compile_stages)(const gpu_shader *shader, const char *vertex_wgsl,
                                         const char *fragment_wgsl);

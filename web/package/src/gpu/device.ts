@@ -11,7 +11,12 @@ export const BufferUsage = {
   INDIRECT: 0x100,
   QUERY_RESOLVE: 0x200,
 };
-export const TextureUsage = { COPY_DST: 0x2, TEXTURE_BINDING: 0x4, RENDER_ATTACHMENT: 0x10 };
+export const TextureUsage = {
+  COPY_SRC: 0x1,
+  COPY_DST: 0x2,
+  TEXTURE_BINDING: 0x4,
+  RENDER_ATTACHMENT: 0x10,
+};
 export const Stage = { VERTEX: 0x1, FRAGMENT: 0x2, COMPUTE: 0x4 };
 export const MAP_READ = 0x1;
 

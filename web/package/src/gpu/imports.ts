@@ -123,7 +123,10 @@ export function createImports(
       textures.upload(gpu_texture.read(heap, to), gpu_texels.read(heap, from), heap);
     },
     webgpu_copy_to_texture(_gl, to, firstRow, from) {
-      textures.copy(gpu_texture.read(heap, to), firstRow, range(from));
+      textures.copyTo(gpu_texture.read(heap, to), firstRow, range(from));
+    },
+    webgpu_copy_from_texture(_gl, to, from) {
+      textures.copyFrom(range(to), gpu_texture.read(heap, from));
     },
 
     webgpu_compile_stages(at, vertex, fragment) {

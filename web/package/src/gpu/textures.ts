@@ -26,7 +26,7 @@ export class Textures extends Handles<{ texture: GPUTexture; view: GPUTextureVie
       usage:
         TextureUsage.TEXTURE_BINDING |
         (layers > 0 ? 0 : TextureUsage.RENDER_ATTACHMENT) |
-        (samples > 0 ? 0 : TextureUsage.COPY_DST),
+        (samples > 0 ? 0 : TextureUsage.COPY_SRC | TextureUsage.COPY_DST),
       size: [width, height, layers || 1],
       format: FORMATS[format][0],
       mipLevelCount: levels || 1,
@@ -53,13 +53,28 @@ export class Textures extends Handles<{ texture: GPUTexture; view: GPUTextureVie
     );
   }
 
-  copy(to: Shape, firstRow: number, from: Range): void {
-    const bytesPerRow =
-      Math.ceil((to.width * FORMATS[to.format][1]) / ROW_ALIGNMENT) * ROW_ALIGNMENT;
-    this.commands.encoder.copyBufferToTexture(
-      { buffer: this.commands.buffers.get(from.buffer), offset: from.offset, bytesPerRow },
-      { texture: this.get(to.handle).texture, origin: [0, firstRow] },
-      [to.width, Math.floor(from.size / bytesPerRow)],
+  copyTo(to: Shape, firstRow: number, from: Range): void {
+    const [rows, size] = this.#rowsIn(from, to);
+    const place = { texture: this.get(to.handle).texture, origin: [0, firstRow] };
+    this.commands.encoder.copyBufferToTexture(rows, place, size);
+  }
+
+  copyFrom(to: Range, from: Shape): void {
+    const [rows, size] = this.#rowsIn(to, from);
+    this.commands.encoder.copyTextureToBuffer(
+      { texture: this.get(from.handle).texture },
+      rows,
+      size,
     );
+  }
+
+  // As many whole rows of a texture as the range holds.
+  #rowsIn(range: Range, { width, format }: Shape): [GPUTexelCopyBufferInfo, GPUExtent3D] {
+    const bytesPerRow = Math.ceil((width * FORMATS[format][1]) / ROW_ALIGNMENT) * ROW_ALIGNMENT;
+    const buffer = this.commands.buffers.get(range.buffer);
+    return [
+      { buffer, offset: range.offset, bytesPerRow },
+      [width, Math.floor(range.size / bytesPerRow)],
+    ];
   }
 }

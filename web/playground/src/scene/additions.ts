@@ -18,6 +18,7 @@ const REQUIRED: Record<string, ValueMap | undefined> = {
   field: { vector: 'vec3(-P.z, 0.0, P.x)' },
   follow_curve: { points: POINTS },
   kernel: { code: 'void main() {\n    // Runs on every particle.\n}\n' },
+  plexus: { radius: 0.1 },
   point: { speed: 1, spread: 25 },
   raise_event: { when: 'P.y < 0.0' },
   text: { string: 'mote' },
