@@ -40,7 +40,7 @@ plain_cloth *plain_cloth_create(int columns, int rows, float spacing, int small_
     for (int y = 0; y < rows; y++) {
         for (int x = 0; x < columns; x++) {
             mote_vec3 at = mote_vec3_make((float)x * spacing, (float)-y * spacing, 0);
-            cloth->particles[y * columns + x] = (particle){at, x > 0, at};
+            cloth->particles[y * columns + x] = (particle){at, x > 0 ? 1.0f : 0.0f, at};
         }
     }
 

@@ -21,8 +21,8 @@
 #define PRE_RUN_SAMPLES 200000 // of each system
 
 // For metering, a streak with no width of its own is this many widths long, and so is a trail.
-#define DEFAULT_STRETCH 8
-#define TRAIL_STRETCH 24
+#define DEFAULT_STRETCH 8.0f
+#define TRAIL_STRETCH 24.0f
 
 #define DISC_SPACINGS 1.5f // across each of the discs that stand in for a liquid
 
@@ -178,7 +178,7 @@ static float stretch_of(const render_settings *settings, const render_layer *lay
     if (layer->automatic)
         return trail > 0                             ? TRAIL_STRETCH
                : layer->style->kind == STYLE_STREAKS ? DEFAULT_STRETCH
-                                                     : 1;
+                                                     : 1.0f;
 
     double lengths = 0;
     for (int row = 0; streak + trail > 0 && row < points->sprites.count; row++)

@@ -88,7 +88,7 @@ TEST(what_cannot_be_reached_does_not_widen_the_routes) {
     for (int i = 0; i < 3; i++) {
         world_set_goal(&w, goal_at(200, rows[i], 0.5f));
         world_run(&w, 3.5f);
-        assert_near(hypot(w.view->x[1] - 200, w.view->y[1] - rows[i]), i ? 4.5 : 0, 0.6);
+        assert_near(hypotf(w.view->x[1] - 200, w.view->y[1] - rows[i]), i ? 4.5 : 0, 0.6);
         assert_between(routed_cells(&w, 0), 1, 200 * 200);
     }
     world_close(&w);
@@ -184,7 +184,7 @@ TEST(a_long_search_keeps_to_each_steps_budget_and_is_restored_in_every_phase) {
         require(w.crowd->orders.credit > -100);
     }
     assert_int_equal(phases, (2 << SEARCH_ENCODE) - 1);
-    assert_between(steps, 2 * 100 * 120 / 1500, 60);
+    assert_between(steps, 2.0 * 100 * 120 / 1500, 60);
 
     world_run(&w, 25);
     assert_near(w.view->x[0], 99.5, 0.5);
@@ -205,7 +205,7 @@ TEST(a_long_search_gives_way_to_a_newer_order_but_only_once) {
     require(w.view->vy[1] > 1 && fabsf(w.view->vy[0]) < 0.5f);
 
     for (int i = 0; i < 20; i++) {
-        world_order(&w, &near, 1, order_to(33 + (float)(i / 5), 70 + (float)(i % 5)));
+        world_order(&w, &near, 1, order_to(33 + floorf((float)i / 5), 70 + (float)(i % 5)));
         world_run(&w, 4 * STEP);
     }
     require(w.view->vy[0] < -1);

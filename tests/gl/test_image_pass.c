@@ -23,7 +23,7 @@ TEST(fetches_stop_at_the_edge) {
 
     mote_gpu_upload_texels(gpu, ramp, (gpu_texels){texels, PASS_WIDTH, PASS_HEIGHT, PASS_WIDTH, 0});
     mote_gpu_draw(gpu, &(gpu_draw){shader, target, .arguments = &sample_values, .textures = {ramp},
-                                   .vertex_count = 3, .instances = {1}});
+                                   .vertex_count = 3, .instances.count = 1});
     mote_gpu_copy_from_texture(gpu, rows, target);
     mote_gpu_end_drawing(&scope);
     read_range(rows, results, sizeof results);

@@ -64,7 +64,7 @@ static double depth_in_box(const mote_points *points, int side) {
             mote_vec3 at = mote_vec3_lerp(position_in_row(points, corners[k % 3]),
                                           position_in_row(points, corners[(k + 1) % 3]),
                                           (float)(k >> 2 << 2) / 48);
-            deepest = fmax(deepest, 0.2 - fmax(fmax(fabs(at.x), fabs(at.z)), fabs(at.y + 0.2)));
+            deepest = fmax(deepest, 0.2 - fmax(fmaxf(fabsf(at.x), fabsf(at.z)), fabs(at.y + 0.2)));
         }
     }
     return deepest;

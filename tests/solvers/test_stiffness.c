@@ -16,7 +16,7 @@ static const char *const materials[] = {SHAFT_OF_WATER, SHAFT_OF_GRAINS};
                "true}\n%s"
 
 static int substeps_of(const running *run, const char *system) {
-    return (int)lround(1 / (60 * *(const float *)mote_sim_column(run->sim, system, "length")));
+    return (int)lroundf(1 / (60 * *(const float *)mote_sim_column(run->sim, system, "length")));
 }
 
 TEST(what_the_host_spawns_bears_its_weight) {

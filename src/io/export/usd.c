@@ -205,6 +205,7 @@ bool mote_cache_add_camera(mote_cache *cache, const mote_camera *camera, float a
         return FAIL(error, MOTE_ERROR_ARGUMENT, "a cache's camera cannot change its projection");
 
     cache->memory.error = error;
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a list with room has items
     return PUSH(&cache->memory, cache->cameras, sample);
 }
 

@@ -162,8 +162,9 @@ SHARED Splat splatAt(Job job, int row) {
     if (!(task(job, group) > 0 ? color.x + color.y + color.z > 0.0f : extinction * splat.radius > 1e-5f))
         return splat;
 
-    vec3 centre = vec3(toFloat(row % of(job, strides).y), toFloat(row % of(job, strides).z / of(job, strides).y),
-                       toFloat(row / of(job, strides).z));
+    int cell_y = row % of(job, strides).z / of(job, strides).y;
+    int cell_z = row / of(job, strides).z;
+    vec3 centre = vec3(toFloat(row % of(job, strides).y), toFloat(cell_y), toFloat(cell_z));
     float size = fadeAt(job, centre) * of(job, cell_volume);
     splat.position = cellPosition(job, centre);
     splat.area = extinction * size;

@@ -224,8 +224,8 @@ static float join(const card_layer *layer, const knot *first, const knot *last, 
     bool is_flat = layer->points.style->facing.kind != FACING_CAMERA;
     card->texture = layer->texture;
     card->frame = 0;
-    card->softness =
-        card_softness(layer, point_size(&layer->points, first->row) / (is_flat ? 16 : 2), depth);
+    card->softness = card_softness(
+        layer, point_size(&layer->points, first->row) / (is_flat ? 16.0f : 2.0f), depth);
     return is_in_front(first->at) && is_in_front(last->at) ? depth : 0;
 }
 

@@ -139,6 +139,7 @@ SHARED float depthToward(Haze haze, vec3 at, vec3 direction, float metres) {
 }
 
 // The share of a light that solids block, between the four nearest texels of its coarse map.
+// NOLINTNEXTLINE(readability-non-const-parameter): GLSL has one type for a haze
 SHARED float solidShade(Lights lights, Haze haze, int index, vec3 position) {
     if (!hasBit(lit(lights, casting_lights), index))
         return 0.0f;
@@ -149,8 +150,10 @@ SHARED float solidShade(Lights lights, Haze haze, int index, vec3 position) {
     int first = HAZE_SHADOWS + toInt(y) * HAZE_SHADOW_STRIDE + toInt(x);
     float blocked = 0.0f;
     for (int i = 0; i < 4; i++) {
-        float share = fabsf(x - floorf(x) - toFloat(1 - i % 2)) * fabsf(y - floorf(y) - toFloat(1 - i / 2));
-        blocked += hazeAt(haze, first + i % 2 + i / 2 * HAZE_SHADOW_STRIDE) > point.height + point.texel ? share : 0.0f;
+        int column = i % 2;
+        int row = i / 2;
+        float share = fabsf(x - floorf(x) - toFloat(1 - column)) * fabsf(y - floorf(y) - toFloat(1 - row));
+        blocked += hazeAt(haze, first + column + row * HAZE_SHADOW_STRIDE) > point.height + point.texel ? share : 0.0f;
     }
     return blocked * shadowFade(lights, index, point);
 }

@@ -71,7 +71,7 @@ mote_vec4 mote_material_texel(const mote_drawing *drawing, int solid, int row) {
     material = material ? material : &matte;
     return row == 0 ? mote_vec4_make(material->roughness, material->metal, material->emission,
                                      material->translucency)
-                    : mote_vec4_make(!material->is_holdout, 0, 0, 0);
+                    : mote_vec4_make(material->is_holdout ? 0.0f : 1.0f, 0, 0, 0);
 }
 
 static surface_uniforms uniforms_of(const mote_drawing *drawing, const surface_device *device,

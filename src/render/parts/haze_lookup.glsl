@@ -13,6 +13,7 @@ SHARED vec3 hazeVector(Haze haze, int word) {
     return vec3(hazeAt(haze, word), hazeAt(haze, word + 1), hazeAt(haze, word + 2));
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): GLSL has one type for a haze
 SHARED int planeStart(Haze haze, int plane) {
     return HAZE_PLANES + plane * toInt(hazeAt(haze, HAZE_CELLS));
 }

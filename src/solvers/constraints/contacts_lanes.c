@@ -208,7 +208,7 @@ static void try_candidates(leaf_walk *walk) {
     const point_leaf *leaves = walk->solver->contacts.tree.leaves;
     for (int i = 0, count = walk->candidate_count; i < count; i++) {
         unsigned place = (unsigned)walk->candidates[i];
-        try_point(walk, &leaves[place / MAX_LANES], place % MAX_LANES);
+        try_point(walk, &leaves[place / MAX_LANES], (int)(place % MAX_LANES));
     }
     walk->candidate_count = 0;
 }
@@ -229,7 +229,7 @@ static void walk_node(leaf_walk *walk, int level, int number) {
         UNROLL
         for (int lane = 0; lane < MAX_LANES; lane++) {
             walk->candidates[count] = leaf * MAX_LANES + lane;
-            count += near >> lane & 1;
+            count += (int)(near >> lane & 1);
         }
     }
     walk->candidate_count = count;

@@ -124,7 +124,7 @@ static void pack_link(const mote_constraints *solver, constraint *c, constraint_
     if (c->kind == CONSTRAINT_HINGE)
         pack->fold[lane] = fold_at_rest(solver, c);
     else
-        pack->shear[lane] = c->kind == CONSTRAINT_DIAGONAL;
+        pack->shear[lane] = c->kind == CONSTRAINT_DIAGONAL ? 1.0f : 0.0f;
 }
 
 static void unpack_link(const mote_constraints *solver, constraint *c, constraint_pack *pack,

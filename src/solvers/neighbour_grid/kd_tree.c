@@ -74,6 +74,7 @@ static void partition(kd_point *first, const kd_point *middle, kd_point *end, in
     for (uint32_t round = 0; first < middle && middle < end; round++) {
         uint64_t size = (uint64_t)(end - first);
         kd_point *last = end - 1;
+        // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): `middle` is between the ends
         swap(first + (mix_hash(size, round) >> 32) % size, last);
 
         uint64_t pivot = rank_along(last, axis);

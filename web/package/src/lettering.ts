@@ -23,8 +23,10 @@ function draw({ text, em, lineHeight, align }: Lettering, family: string, style 
     return lines.map((line) => context.measureText(line).width);
   };
 
-  // A browser puts another font in place of one that it lacks, and only the widths show that.
-  if (String(widthsIn(`${family}, serif`)) !== String(widthsIn(`${family}, monospace`)))
+  // A browser puts another font in place of one that it lacks, and only the widths show that. For a
+  // generic family, its choice is what was asked for.
+  const before = (other: string): string => String(widthsIn(`${family}, ${other}`));
+  if (!GENERIC.includes(family) && before('serif') !== before('monospace'))
     throw new Error(`the font ${family} is not installed, or lacks some of these characters`);
 
   const widths = widthsIn(family);

@@ -421,6 +421,7 @@ FORCE_INLINE void prefetch(const agent_columns *agents, int first) {
 // Sorted rows run along the map's rows, so the next blocks' agents are a little to the east.
 FORCE_INLINE void prefetch_ground(const block *b) {
     const nav_grid *map = &b->solver->map;
+    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): no block is empty
     int first = MAX(b->cell[0] + AHEAD_COLUMNS - AHEAD_ROWS / 2 * map->stride, 0);
     int end = MIN(first + AHEAD_ROWS * map->stride, map->size);
     for (int cell = first; cell < end; cell += map->stride) {

@@ -166,6 +166,7 @@ static void run_queue(sweep_queue *queue) {
     queue->count = 0;
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): the sweep writes through `to`
 static void enqueue(sweep_queue *queue, node_sweep *run, const float *from, float *to) {
     if (queue->count == MAX_QUEUED)
         run_queue(queue);

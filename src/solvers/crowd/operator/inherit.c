@@ -59,7 +59,7 @@ static void find_scene_costs(const crowd_state *state, const crowd_setup *setup,
 static void inherit_terrain(nav_grid *map, const crowd_state *earlier) {
     const nav_grid *old = &earlier->crowd->solver->map;
     const crowd_setup *setup = crowd_of(earlier->crowd->system->system)->setup;
-    float costs[MOTE_MAP_MAX_SIDE];
+    float costs[MOTE_MAP_MAX_SIDE] = {0};
     for (int row = 0; row < MIN(map->height, old->height); row++) {
         find_scene_costs(earlier, setup, row, costs);
         for (int column = 0; column < map->width; column++) {
