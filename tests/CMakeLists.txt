@@ -21,6 +21,11 @@ add_custom_target(threaded_tests DEPENDS mote_cli example_embed)
 add_library(thread_guard OBJECT thread_guard.c)
 target_link_libraries(thread_guard PRIVATE test_support INTERFACE -Wl,--wrap=pthread_create)
 
+if(MOTE_SANITIZE MATCHES address)
+  target_sources(mote_cli PRIVATE started_threads.c)
+  target_link_options(mote_cli PRIVATE LINKER:--wrap=pthread_create)
+endif()
+
 # Parsing this header is most of the work of compiling a small file of lanes.
 if(TARGET mote_avx2)
   target_precompile_headers(mote_avx2 PRIVATE <immintrin.h>)

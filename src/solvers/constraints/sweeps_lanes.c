@@ -186,6 +186,13 @@ FORCE_INLINE void find_correction(const float *rows, int lane, int arity, float 
     found->share = vf_div(error, length);
 }
 
+// It leaves a tile's masses alone: their last lanes may lie in a block that another thread moves.
+FORCE_INLINE point_lanes load_place(const float *blocks, const int32_t *offsets, int lane,
+                                    bool is_tiled) {
+    return is_tiled ? (point_lanes){load_rows(blocks + *offsets, lane), vf_set(0)}
+                    : load_point(blocks, offsets, lane, false);
+}
+
 // In one loop, the chain from the loads through a root and a division to the stores is more than
 // the CPU can overlap.
 FORCE_INLINE void project_packs(pack_span span, int arity, bool is_tiled, float time_left,
@@ -196,11 +203,15 @@ FORCE_INLINE void project_packs(pack_span span, int arity, bool is_tiled, float 
         int end = MIN(first + PACKS_AT_ONCE, span.end);
         correction *next = corrections;
         FOR_EACH_PACK(i, lane, first, end) {
-            point_lanes points[4];
-            load_points(moved, own.offsets + (size_t)i * offsets_in_pack(arity, is_tiled), lane,
-                        arity, is_tiled, is_tiled ? points : next->points);
+            point_lanes places[4];
+            point_lanes *points = is_tiled ? places : next->points;
+            const int32_t *offsets = own.offsets + (size_t)i * offsets_in_pack(arity, is_tiled);
+            UNROLL
+            for (int k = 0; k < arity; k++)
+                points[k] =
+                    load_place(moved, offsets + offsets_in_pack(k, is_tiled), lane, is_tiled);
             find_correction(own.rows[(size_t)i * rows_in_pack(arity)], lane, arity, time_left,
-                            is_beat, is_tiled ? points : next->points, next);
+                            is_beat, points, next);
             next++;
         }
 
@@ -218,7 +229,7 @@ FORCE_INLINE void project_packs(pack_span span, int arity, bool is_tiled, float 
                                          offsets_in_pack(k, is_tiled);
                 int32_t offset = *offsets;
                 point_lanes point =
-                    is_tiled ? load_point(moved, &offset, lane, true) : next->points[k];
+                    is_tiled ? load_place(moved, &offset, lane, true) : next->points[k];
                 point.at = add_scaled(point.at, change, vf_load(rows[ROW_MOBILITY + k] + lane));
                 store_point(moved, is_tiled ? &offset : offsets, lane, is_tiled, point);
             }
