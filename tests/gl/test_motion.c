@@ -152,6 +152,27 @@ TEST(a_mesh_that_the_host_replaces_in_each_frame_reaches_the_device) {
     pair_close(&pair);
 }
 
+TEST(a_height_map_that_the_host_replaces_reaches_the_device) {
+    sim_pair pair;
+    pair_open(&pair,
+              ONE_SYSTEM
+              "    emit: [point: {count: 1, speed: 0, position: [0, 5, 0]}]\n"
+              "    forces: [gravity]\n"
+              "    update: [collide_height: {file: hills.png, size: [2, 4, 2], bounce: 0}]\n",
+              &(run_setup){.path = PROJECT_ROOT "/tests/faults/scenes/a.yaml"});
+    for (int quarters = 4; quarters >= 3; quarters--) {
+        float pixels[8 * 8];
+        for (int i = 0; i < COUNT_OF(pixels); i++)
+            pixels[i] = (float)quarters / 4;
+        mote_image level = {8, 8, MOTE_PIXEL_GRAY_FLOAT, pixels};
+        require(mote_sim_replace_image(pair.cpu.sim, "hills.png", &level, NULL) &&
+                mote_sim_replace_image(pair.gpu.sim, "hills.png", &level, NULL));
+        pair_step_on_device(&pair, 45);
+        assert_near(column_moments(pair.gpu.sim, "s", "P.y").mean, quarters, 0.01);
+    }
+    pair_close(&pair);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_change_before_the_first_step_reaches_the_burst_and_the_prewarm),
@@ -161,6 +182,7 @@ int main(void) {
         cmocka_unit_test(trails_break_at_the_same_teleports),
         cmocka_unit_test(a_scaled_and_mirrored_sim_agrees_also_after_a_restart),
         cmocka_unit_test(a_mesh_that_the_host_replaces_in_each_frame_reaches_the_device),
+        cmocka_unit_test(a_height_map_that_the_host_replaces_reaches_the_device),
         cmocka_unit_test(a_rate_counts_the_particles),
     };
     gpu_open();

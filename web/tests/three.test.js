@@ -147,6 +147,21 @@ function testPictures(inPage, kind) {
     assertNear(colors.flat(), expected.flat(), 3);
   });
 
+  test('an opaque mesh has its texture, which cuts holes where it is clear', async () => {
+    const systems = `[${still('cube', '0, 0, 0', 'meshes: {size: 4, color: [1, 1, 1], texture: a.png}')}]`;
+    const colors = await inPage(
+      async ([kind, systems, png]) => {
+        const { add, render } = await createStage(kind);
+        await add(systems, { files: { 'a.png': new Uint8Array(png) } });
+        const { at } = render();
+        return [at(-1, 1), at(1, 1), at(1, -0.7)];
+      },
+      [kind, systems, flipbook()],
+    );
+    const hues = colors.map((color) => color.map((byte) => Number(byte > 24)).join(''));
+    assert.deepEqual(hues, ['100', '001', '000']);
+  });
+
   test("a grid's image and volume follow the sim and the view, and a mesh can be translucent", async () => {
     const systems = `[
       {name: flat, grid: {cells: [4, 4], size: [2, 2], position: [-2, 0, 0]},

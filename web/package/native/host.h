@@ -43,9 +43,9 @@ void mote_web_run_tasks(void *user, mote_task *task, void *argument, int count);
 // Stops the workers, and returns the number of the team that takes their place.
 int mote_web_replace_workers(void);
 
-// Runs tasks until its team is stopped.
+// Runs tasks until its team is replaced or stopped.
 void mote_web_run_worker(int team);
 
-// After this, a call that waits for that team's tasks traps. A worker that has trapped calls it
+// After this, a call that is waiting for tasks traps. A worker that has trapped calls it
 // too.
-void mote_web_stop_workers(int team);
+void mote_web_stop_workers(void);

@@ -10,69 +10,69 @@
 #define STOPPED (-1)
 #define FOR_EVER (-1)
 
-// The first has only the main module, and the second the crowds' part too. A worker takes a while
-// to end, so each team has a queue of its own.
-#define TEAMS 2
+// A worker takes a while to end, so it claims only the tasks that are posted for its own team.
+#define PER_TEAM 65536
 
-typedef struct task_queue {
+// Keep its address constant: Node 20's baseline compiler spoils a wait on a computed one.
+static struct {
     mote_task *task;
     void *argument;
-    atomic_int unclaimed; // tasks that no thread has started, or STOPPED
+    atomic_int unclaimed; // team * PER_TEAM + the tasks that no thread has started; or STOPPED
     atomic_int unfinished;
-} task_queue;
+} posted;
 
-static task_queue queues[TEAMS];
 static int present_team;
 
-static void post(task_queue *queue, int count) {
-    atomic_store(&queue->unclaimed, count);
-    __builtin_wasm_memory_atomic_notify((int *)&queue->unclaimed, (unsigned)count);
+static void post(int unclaimed, unsigned workers) {
+    atomic_store(&posted.unclaimed, unclaimed);
+    __builtin_wasm_memory_atomic_notify((int *)&posted.unclaimed, workers);
 }
 
-static void run_unclaimed(task_queue *queue) {
-    int left = atomic_load(&queue->unclaimed);
-    while (left > 0) {
-        if (!atomic_compare_exchange_weak(&queue->unclaimed, &left, left - 1))
+static bool is_for(int team, int unclaimed) {
+    return unclaimed != STOPPED && unclaimed / PER_TEAM == team;
+}
+
+static void run_unclaimed(int team) {
+    int left = atomic_load(&posted.unclaimed);
+    while (is_for(team, left) && left % PER_TEAM > 0) {
+        if (!atomic_compare_exchange_weak(&posted.unclaimed, &left, left - 1))
             continue;
 
-        queue->task(queue->argument, left - 1);
-        atomic_fetch_sub(&queue->unfinished, 1);
-        left = atomic_load(&queue->unclaimed);
+        posted.task(posted.argument, left % PER_TEAM - 1);
+        atomic_fetch_sub(&posted.unfinished, 1);
+        left = atomic_load(&posted.unclaimed);
     }
 }
 
 void mote_web_run_tasks(void *user, mote_task *task, void *argument, int count) {
     (void)user;
-    task_queue *queue = &queues[present_team];
-    queue->task = task;
-    queue->argument = argument;
-    atomic_store(&queue->unfinished, count);
-    post(queue, count);
+    posted.task = task;
+    posted.argument = argument;
+    atomic_store(&posted.unfinished, count);
+    post(present_team * PER_TEAM + count, (unsigned)count);
 
-    run_unclaimed(queue);
-    while (atomic_load(&queue->unfinished) > 0)
-        if (atomic_load(&queue->unclaimed) == STOPPED)
+    run_unclaimed(present_team);
+    while (atomic_load(&posted.unfinished) > 0)
+        if (atomic_load(&posted.unclaimed) == STOPPED)
             __builtin_trap();
-}
-
-int mote_web_replace_workers(void) {
-    mote_web_stop_workers(present_team);
-    if (++present_team == TEAMS)
-        __builtin_trap();
-    return present_team;
 }
 
 // Passes follow each other within microseconds, which is too soon to sleep.
 void mote_web_run_worker(int team) {
-    task_queue *queue = &queues[team];
-    while (atomic_load(&queue->unclaimed) != STOPPED) {
-        run_unclaimed(queue);
-        for (int spin = 0; spin < SPINS && atomic_load(&queue->unclaimed) == 0; spin++)
+    int idle = team * PER_TEAM;
+    while (is_for(team, atomic_load(&posted.unclaimed))) {
+        run_unclaimed(team);
+        for (int spin = 0; spin < SPINS && atomic_load(&posted.unclaimed) == idle; spin++)
             continue;
-        __builtin_wasm_memory_atomic_wait32((int *)&queue->unclaimed, 0, FOR_EVER);
+        __builtin_wasm_memory_atomic_wait32((int *)&posted.unclaimed, idle, FOR_EVER);
     }
 }
 
-void mote_web_stop_workers(int team) {
-    post(&queues[team], STOPPED);
+int mote_web_replace_workers(void) {
+    post(++present_team * PER_TEAM, UINT32_MAX);
+    return present_team;
+}
+
+void mote_web_stop_workers(void) {
+    post(STOPPED, UINT32_MAX);
 }

@@ -1,6 +1,6 @@
 // One frame of a drawing, as views of the engine's memory. docs/geometry.md has the shaders.
 import { type Camera, readCamera } from './camera.ts';
-import { mote_dots, mote_geometry, mote_solid, mote_texture } from './generated/c.ts';
+import { mote_dots, mote_geometry, mote_skin, mote_solid, mote_texture } from './generated/c.ts';
 import type { Sim } from './sim.ts';
 import type { Vec3 } from './types.ts';
 import { array, type ValueOf } from './wasm/layout.ts';
@@ -43,6 +43,12 @@ export interface Solid {
 
   /** Back faces can be culled. */
   isClosed: boolean;
+
+  /**
+   * An index into `textures`, and two coordinates for each vertex. The texture repeats, multiplies
+   * the colour, and cuts a hole where its alpha is below a half.
+   */
+  skin: { texture: number; uvs: Float32Array } | undefined;
 }
 
 /** A layer of plain additive sprites. */
@@ -127,6 +133,13 @@ export function viewGeometry(sim: Sim, at: number): Geometry {
     texels: new Float32Array(buffer, texels, 4 * width * height * frames),
   });
 
+  const skins = array(mote_skin, frame.solidCount, frame.skinStride).read(heap, frame.skins);
+  const skin = (index: number, vertexCount: number): Solid['skin'] => {
+    const found = skins[index];
+    if (!found?.uvs) return undefined;
+    return { texture: found.texture, uvs: new Float32Array(buffer, found.uvs, 2 * vertexCount) };
+  };
+
   return {
     camera: readCamera(sim.engine, at + mote_geometry.offsets.camera),
     light: frame.light,
@@ -139,13 +152,14 @@ export function viewGeometry(sim: Sim, at: number): Geometry {
     changingTextureCount: frame.changingTextureCount,
     solids: array(mote_solid, frame.solidCount, frame.solidStride)
       .read(heap, frame.solids)
-      .map((solid) => ({
+      .map((solid, index) => ({
         vertices: records(solid.vertices, solid.vertexCount, frame.vertexStride),
         indices: new Uint32Array(buffer, solid.indices, solid.indexCount),
         instances: records(solid.instances, solid.instanceCount, frame.instanceStride),
         lineWidth: solid.lineWidth,
         deforms: solid.deforms,
         isClosed: solid.isClosed,
+        skin: skin(index, solid.vertexCount),
       })),
     dots: array(mote_dots, frame.dotsCount, frame.dotsStride)
       .read(heap, frame.dots)

@@ -184,6 +184,10 @@ uniform vec3 lightFrom, lightColor, sky, ambient;
 in vec3 vertex, vertexNormal, vertexColor, tint;
 in vec4 origin, rotation;
 centroid out vec3 front, back;
+#ifdef HAS_SKIN
+in vec2 vertexUv;
+out vec2 onSkin;
+#endif
 
 vec3 rotate(vec3 v) { return v + 2.0 * cross(rotation.xyz, cross(rotation.xyz, v) + rotation.w * v); }
 
@@ -199,12 +203,28 @@ void main() {
   vec3 at = origin.xyz + rotate(vertex) * origin.w;
   front = shade(vertexColor * tint, rotate(vertexNormal), at);
   back = shade(vertexColor * tint, -rotate(vertexNormal), at);
+#ifdef HAS_SKIN
+  onSkin = vertexUv;
+#endif
   place(at, 0.0);
 }`;
 
 const TRIANGLE_FRAGMENT = `
 centroid in vec3 front, back;
-void main() { showSolid(gl_FrontFacing ? front : back); }`;
+#ifdef HAS_SKIN
+uniform highp sampler2DArray skin;
+in vec2 onSkin;
+#endif
+
+void main() {
+  vec3 color = gl_FrontFacing ? front : back;
+#ifdef HAS_SKIN
+  vec4 texel = texture(skin, vec3(onSkin, 0.0));
+  if (texel.a < 0.5) discard;
+  color *= texel.rgb / texel.a;
+#endif
+  showSolid(color);
+}`;
 
 // A segment is a quad round a capsule, measured in radii, and shaded as a tube.
 const LINE_VERTEX = `
@@ -288,7 +308,11 @@ export const glsl: Shading = {
     result.setValues(MULTIPLYING);
     return result;
   },
-  triangles: (uniforms) => material(uniforms, {}, TRIANGLE_VERTEX, TRIANGLE_FRAGMENT),
+  triangles(uniforms, value) {
+    const result = material(uniforms, { skin: { value } }, TRIANGLE_VERTEX, TRIANGLE_FRAGMENT);
+    if (value) result.defines.HAS_SKIN = '';
+    return result;
+  },
   lines: (uniforms, value, width) =>
     material(uniforms, { vertices: { value }, width }, LINE_VERTEX, LINE_FRAGMENT),
 };

@@ -37,10 +37,14 @@ export class Instances extends Mesh<InstancedBufferGeometry, Material> {
   #buffers: InterleavedBuffer[] = [];
   #room = 0;
 
-  constructor(material: Material, indices?: Uint32Array, vertices?: [InterleavedBuffer, Fields]) {
+  constructor(
+    material: Material,
+    indices?: Uint32Array,
+    vertices: [InterleavedBuffer, Fields][] = [],
+  ) {
     super(new InstancedBufferGeometry(), material);
     this.#index = new BufferAttribute(new Uint32Array(indices ?? QUAD), 1);
-    this.#vertices = vertices ? [vertices] : [];
+    this.#vertices = vertices;
     this.visible = false;
     this.frustumCulled = false;
   }

@@ -7,6 +7,7 @@ import {
   FrontSide,
   InterleavedBuffer,
   RedFormat,
+  RepeatWrapping,
   StreamDrawUsage,
 } from 'three';
 import type { Dots, Geometry, Solid, Texture } from '../index.ts';
@@ -21,6 +22,7 @@ export interface Layer {
 
 // No attribute is called `position`, so an override material draws nothing, and not the bare mesh.
 const VERTEX: Fields = { vertex: [0, 3], vertexNormal: [3, 3], vertexColor: [6, 3] };
+const SKIN: Fields = { vertexUv: [0, 2] };
 const INSTANCE: Fields = { origin: [0, 4], rotation: [4, 4], tint: [8, 3] };
 const CARD: Fields = {
   startMiddle: [0, 4],
@@ -78,11 +80,24 @@ function paintedLayer(cards: Layer, changing: DataArrayTexture[], first: number)
   };
 }
 
-function triangleLayer(shading: Shading, uniforms: Uniforms, first: Solid, index: number): Layer {
+function triangleLayer(
+  shading: Shading,
+  uniforms: Uniforms,
+  first: Solid,
+  index: number,
+  textures: DataArrayTexture[],
+): Layer {
   const buffer = new InterleavedBuffer(first.vertices.values.slice(), first.vertices.stride);
   if (first.deforms) buffer.setUsage(StreamDrawUsage);
-  const mesh = new Instances(shading.triangles(uniforms), first.indices, [buffer, VERTEX]);
-  mesh.material.side = first.isClosed ? FrontSide : DoubleSide;
+  const streams: [InterleavedBuffer, Fields][] = [[buffer, VERTEX]];
+  if (first.skin) streams.push([new InterleavedBuffer(first.skin.uvs.slice(), 2), SKIN]);
+
+  // Cards may use the same texture, and theirs does not repeat.
+  const skin = first.skin && textures[first.skin.texture]?.clone();
+  if (skin) skin.wrapS = skin.wrapT = RepeatWrapping;
+  const mesh = new Instances(shading.triangles(uniforms, skin), first.indices, streams);
+  mesh.material.addEventListener('dispose', () => skin?.dispose());
+  mesh.material.side = first.isClosed && !skin ? FrontSide : DoubleSide;
   return {
     mesh,
     update(frame) {
@@ -133,7 +148,9 @@ export function createLayers(
   const alpha = shading.cardAlpha?.(uniforms, textures);
   return [
     ...frame.solids.map((solid, i) =>
-      (solid.lineWidth > 0 ? lineLayer : triangleLayer)(shading, uniforms, solid, i),
+      solid.lineWidth > 0
+        ? lineLayer(shading, uniforms, solid, i)
+        : triangleLayer(shading, uniforms, solid, i, fixed),
     ),
     ...frame.dots.map((dots, i) => dotLayer(shading, uniforms, dots, i)),
     cardLayer(new Instances(shading.tints(uniforms, fixed)), true),

@@ -187,7 +187,7 @@ export const nodes: Shading = {
     return material;
   },
 
-  triangles(uniforms) {
+  triangles(uniforms, skin) {
     const lens = new Lens(uniforms);
     const [from, lightColor] = [vector(uniforms.lightFrom), vector(uniforms.lightColor)];
     const read = (name: string): Vec3 => t.attribute<'vec3'>(name, 'vec3');
@@ -213,7 +213,14 @@ export const nodes: Shading = {
 
     const normal = rotate(read('vertexNormal'));
     const seen = t.mix(shade(normal.negate()), shade(normal), t.faceDirection.max(0));
-    return lens.material(at, t.float(0), t.vec4(lens.expose(seen), 1));
+    const texel = skin
+      ? t.texture(skin, t.attribute<'vec2'>('vertexUv', 'vec2')).depth(t.int(0))
+      : t.vec4(1);
+    const shown = t.Fn(() => {
+      if (skin) texel.a.lessThan(0.5).discard();
+      return t.vec4(lens.expose(seen.mul(texel.rgb).div(texel.a)), 1);
+    });
+    return lens.material(at, t.float(0), shown());
   },
 
   // A segment is a quad round a capsule, measured in radii, and shaded as a tube.

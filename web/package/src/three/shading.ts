@@ -84,7 +84,7 @@ export interface Shading {
   dots(uniforms: Uniforms, dots: Dots): Material;
   cards(uniforms: Uniforms, textures: DataArrayTexture[]): Material;
   tints(uniforms: Uniforms, textures: DataArrayTexture[]): Material; // cards that multiply
-  triangles(uniforms: Uniforms): Material;
+  triangles(uniforms: Uniforms, skin?: DataArrayTexture): Material;
   lines(uniforms: Uniforms, vertices: DataTexture, width: Uniform<number>): Material;
 
   // Draws only the alpha of cards' light, for a renderer that shows no colour where alpha is 0.

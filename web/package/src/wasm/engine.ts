@@ -125,7 +125,7 @@ export class Engine {
 
   close(): void {
     this.#isClosed = true;
-    this.c.mote_web_stop_workers(this.#team.team);
+    this.c.mote_web_stop_workers();
     for (const worker of this.#workers) worker.terminate();
     this.gpu?.close();
   }

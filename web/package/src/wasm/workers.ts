@@ -16,7 +16,7 @@ function run({ module, parts, team, memory, stack }) {
   const { exports } = new WebAssembly.Instance(module, imports);
   for (const part of parts) new WebAssembly.Instance(part, { primary: exports });
   exports.__stack_pointer.value = stack;
-  try { exports.mote_web_run_worker(team); } finally { exports.mote_web_stop_workers(team); }
+  try { exports.mote_web_run_worker(team); } catch (error) { exports.mote_web_stop_workers(); throw error; }
 }`;
 
 // Only a cross-origin isolated page may share memory with its workers.
