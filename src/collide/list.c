@@ -10,6 +10,8 @@
 #define MIN_SLICES 16
 #define MAX_SLICES 256
 
+#define ENDLESS_REACH 2.0f // m: how much of a plane, a terrain or a formula counts as its surface
+
 bool mote_create_collider_list(arena *memory, int capacity, collider_list *list) {
     int slices = MIN(MAX(4 * capacity, MIN_SLICES), MAX_SLICES);
     int mask_words = 2 * DIVIDE_UP(capacity, 64);
@@ -110,6 +112,31 @@ static mote_aabb3 swept_bounds(const placed_collider *placed, vec3 growth, Words
                          with_margin(box.min.z, -margin)},
                         {with_margin(box.max.x, margin), with_margin(box.max.y, margin),
                          with_margin(box.max.z, margin)}};
+}
+
+float mote_surface_travel(const placed_collider *placed, const uint32_t *shapes) {
+    placed_collider solid = *placed;
+    solid.contains = false;
+    mote_aabb3 local = local_bounds(&solid, shapes);
+    vec3 corner = mote_vec3_max(negated(local.min), local.max);
+    vec3 earlier = divided(corner, growthOf(placed->shape, placed->earlier_size, placed->size));
+    vec3 spin = untransformed(placed->axes, placed->spin);
+
+    float grown = 0;
+    float turned = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        float arm = component_of(corner, axis);
+        float growth = fabsf(component_of(earlier, axis) / arm - 1);
+        arm = arm < 1e18f ? arm : ENDLESS_REACH;
+        grown = fmaxf(grown, growth * arm);
+        if (placed->shape == SHAPE_SPHERE || placed->shape == SHAPE_CAPSULE)
+            arm -= placed->size.x;
+
+        vec3 way = cross(spin, along_axis(axis, arm));
+        turned += dot(way, way);
+    }
+    float moved = mote_vec3_distance(placed->position, placed->earlier_position);
+    return placed->jumps ? 0 : moved + sqrtf(turned) + grown;
 }
 
 // Records

@@ -52,6 +52,10 @@ bool mote_create_collider_list(arena *memory, int capacity, collider_list *list)
 void mote_set_record(collider_list *list, int index, const placed_collider *given,
                      const uint32_t *shapes);
 
+// At most how far a place on its surface goes, as it moves, turns and grows. A round shape that
+// only spins about its own axis goes nowhere.
+float mote_surface_travel(const placed_collider *placed, const uint32_t *shapes);
+
 // Rebuilds the broad phase, over the first `count` records.
 void mote_index_colliders(collider_list *list, int count);
 

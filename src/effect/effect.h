@@ -219,6 +219,13 @@ typedef struct look_columns {
     int seed; // for a point's random looks: its id, or in a loop one that repeats
 } look_columns;
 
+// The words that a solver measures for its substeps: see effect/solver.h.
+#define STRAIN_SUM 0 // of the points' strain_word
+#define STRAIN_POINTS 1
+#define STRAIN_PACES 2   // of cloth: the sum of its points' pace_word
+#define STRAIN_SPACING 3 // of cloth: a float, in m
+#define STRAIN_WORDS 4
+
 // A system whose solver's speed is left to mote takes more substeps while it is squashed, and so
 // do those that are joined to it. See sim/substeps.c.
 typedef struct varying_substeps {
@@ -234,8 +241,10 @@ typedef struct varying_substeps {
     int gravity_input; // of a part of that which the host can set, or 0
     int dimensions;
 
-    // Of cloth: the speed of a collider, in m/s, that the least substeps bear; else 0.
-    float bearable_blow;
+    // Of cloth, for its first step.
+    bool has_cloth;
+    float cloth_spacing; // m, of the finest; 0 if the scene's constants do not tell all
+    float launch_pace;   // m/s
 } varying_substeps;
 
 typedef struct particle_system {

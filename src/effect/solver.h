@@ -90,7 +90,7 @@ typedef struct solver_call {
     double time; // at the end of the substep
 
     // For the solver that a system's substeps follow: how many times its least number it is taking,
-    // and else 1. In a step's last substep, `strain` is where it adds up its points' strain_word.
+    // and else 1. In a step's last substep, `strain` has the STRAIN_WORDS for it to measure.
     float stiffening;
     atomic_uint *strain;
 } solver_call;
@@ -104,6 +104,18 @@ typedef struct solver_call {
 static inline uint32_t strain_word(float strain) {
     strain = strain > 0 ? MIN(strain, MAX_STRAIN) : 0;
     return (uint32_t)(strain * strain * STRAIN_ONE + 0.5f);
+}
+
+// A cloth's *pace* is the speed at which a blow has to travel through it, which is `rate` times its
+// spacing. A point's word is the fourth power of what it needs. So a small part that is fast
+// counts, but not one corner that cracks like a whip.
+#define PACE_ONE 44.0f      // m/s
+#define MAX_PACE_WORDS 4e9f // in all
+
+static inline uint32_t pace_word(float pace_squared, float most) {
+    float squared = pace_squared * (1 / (PACE_ONE * PACE_ONE));
+    float word = squared * squared + 0.5f;
+    return word > 0 ? (uint32_t)MIN(word, most) : 0;
 }
 
 // A solver that moves the particles itself, in place of the integrator. A scene gives its operator

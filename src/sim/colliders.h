@@ -18,6 +18,10 @@ mote_colliders *mote_sim_collider_set(const mote_sim *sim);
 void mote_step_colliders(mote_sim *sim);
 void mote_place_colliders(mote_sim *sim, const system_state *state);
 
+// The most speed, in m/s, of the surface of any of a system's colliders in the substep that the
+// sim's inputs describe. It places none, and so can look ahead.
+float mote_fastest_surface(mote_sim *sim, const system_state *state);
+
 // Plans to reach the poses in the host's set in `steps` steps. If they are a frame of the host's,
 // and not a step or a seek, that goes for the constants that it has set too.
 void mote_plan_colliders_motion(mote_sim *sim, double steps, bool is_frame);

@@ -28,11 +28,10 @@ typedef struct system_state {
     int64_t next_substep; // the first substep whose births are still to come
 
     // See sim/substeps.c.
-    float extra_substeps; // only the whole part is taken
-    atomic_uint strain;   // the sum of the words of `strained_points`
-    int strained_points;
-    float fastest_collider; // m/s, in this step
-    float spawned_depth;    // m: the most that the host's spawns have filled
+    float extra_substeps; // the whole part is taken, and cloth's rate has the rest too
+    atomic_uint strain[STRAIN_WORDS];
+    float cloth_spacing; // m, as last measured
+    float spawned_depth; // m: the most that the host's spawns have filled
     struct {
         float count;
         float low[3];
@@ -509,6 +508,9 @@ static inline double shown_time(const mote_sim *sim) {
 
 // After each step.
 void mote_adapt_substeps(mote_sim *sim);
+
+// Before a step, takes the substeps that cloth needs if a collider is to move so fast, in m/s.
+void mote_foresee_blow(mote_sim *sim, system_state *state, float speed);
 
 // Takes the substeps that the depth of the host's spawn will need. `P` has its positions, or NULL
 // for an axis that it does not give.

@@ -14,23 +14,25 @@ solver_call mote_solver_call(const mote_sim *sim, system_state *state,
     const particle_system *system = state->system;
     bool is_followed = system->varying.speed_input && system->varying.solver == instance->index;
     bool is_last = substep_in_step(sim, state) == substep_count(state) - 1;
-    return (solver_call){
-        .context = sim->effect->context,
-        .instance = instance,
-        .setup = instance->setup,
-        .where = instance->where,
-        .is_quiet = sim->is_quiet,
-        .inputs = sim->inputs,
-        .tables = sim->tables,
-        .relocated = &state->points.relocated,
-        .sim = (mote_sim *)sim,
-        .state = state,
-        .own = mote_solver_points(state),
-        .other = mote_solver_points(&sim->systems[instance->other]),
-        .time = sim->now.end,
-        .dt = (float)substep_length(sim, state),
-        .stiffening = is_followed ? (float)substep_count(state) / (float)system->info.substeps : 1,
-        .strain = is_followed && is_last ? &state->strain : NULL};
+    float extra =
+        instance->kind->foresees_strain ? state->extra_substeps : floorf(state->extra_substeps);
+    float least = (float)system->info.substeps;
+    return (solver_call){.context = sim->effect->context,
+                         .instance = instance,
+                         .setup = instance->setup,
+                         .where = instance->where,
+                         .is_quiet = sim->is_quiet,
+                         .inputs = sim->inputs,
+                         .tables = sim->tables,
+                         .relocated = &state->points.relocated,
+                         .sim = (mote_sim *)sim,
+                         .state = state,
+                         .own = mote_solver_points(state),
+                         .other = mote_solver_points(&sim->systems[instance->other]),
+                         .time = sim->now.end,
+                         .dt = (float)substep_length(sim, state),
+                         .stiffening = is_followed ? (least + extra) / least : 1,
+                         .strain = is_followed && is_last ? state->strain : NULL};
 }
 
 // A solver takes memory only for the rows that the host has room for.
@@ -226,7 +228,7 @@ void mote_run_solver(mote_sim *sim, system_state *state, const solver_run *run, 
     solver_call call = mote_solver_call(sim, state, run->solver);
     call.first = first;
     if (call.strain)
-        state->strained_points = state->points.count;
+        call.strain[STRAIN_POINTS] = (unsigned)state->points.count;
     run->solver->kind->run(state->solvers[run->solver->index].data, &call);
 }
 

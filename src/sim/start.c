@@ -54,7 +54,7 @@ void mote_restart(mote_sim *sim) {
         empty_system(&sim->systems[i]);
         mote_set_extra_substeps(sim, &sim->systems[i], 0);
         memset(&sim->systems[i].spawned, 0, sizeof sim->systems[i].spawned);
-        sim->systems[i].spawned_depth = 0;
+        sim->systems[i].spawned_depth = sim->systems[i].cloth_spacing = 0;
     }
     for (int i = 0; i < sim->effect->info.system_count; i++)
         mote_foresee_gravity(sim, &sim->systems[i],

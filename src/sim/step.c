@@ -49,10 +49,14 @@ static void respawn(mote_sim *sim, system_state *state) {
     finish_unmoved_births(sim, state);
 }
 
-static void give_birth(mote_sim *sim, system_state *state) {
-    const executor *rows = sim->executor;
+static void enter_substep(mote_sim *sim, system_state *state) {
     set_time(sim, state, state->next_substep++);
     sim->inputs[INPUT_SUBSTEP] = (uint32_t)lap_substep(sim, state, state->next_substep);
+}
+
+static void give_birth(mote_sim *sim, system_state *state) {
+    const executor *rows = sim->executor;
+    enter_substep(sim, state);
     rows->order_rows(sim, state);
 
     rows->begin_births(sim, state);
@@ -158,6 +162,17 @@ void mote_save_previous_inputs(mote_sim *sim) {
     }
 }
 
+// Cloth must be ready before it is struck, so this goes through its colliders' coming substeps.
+static void look_ahead(mote_sim *sim, system_state *state) {
+    float fastest = 0;
+    for (int k = 0; sim->colliders && k < substep_count(state); k++) {
+        enter_substep(sim, state);
+        fastest = fmaxf(fastest, mote_fastest_surface(sim, state));
+    }
+    mote_foresee_blow(sim, state, fastest);
+    count_substeps(sim);
+}
+
 // Before the first step, a pose that the host sets teleports a collider, and does not sweep it.
 static void begin_step(mote_sim *sim) {
     if (sim->steps == 0)
@@ -167,6 +182,9 @@ static void begin_step(mote_sim *sim) {
     mote_step_colliders(sim);
     if (sim->effect->loop_steps > 0 && sim->steps == lap_start(sim))
         mote_begin_lap(sim);
+    for (int i = 0; i < sim->effect->info.system_count; i++)
+        if (sim->effect->systems[i].varying.has_cloth)
+            look_ahead(sim, &sim->systems[i]);
 }
 
 static void end_step(mote_sim *sim) {

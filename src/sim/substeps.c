@@ -10,6 +10,7 @@
 #include "sim/lifecycle/host_spawn.h"
 #include "sim/sim.h"
 
+#include <float.h>
 #include <math.h>
 
 #define MAX_STIFFENING 10 // times the least substeps
@@ -27,7 +28,13 @@
 #define SUDDEN_RISE 1.1 // of gravity: for less, the strain gives warning enough
 
 #define FORESEEN_FALL 2.0 // slowly enough to outlast the rebound from an impact
-#define HARDEST_BLOW 5    // times the bearable one: a faster collider gets no more substeps
+
+// A collider throws cloth at up to twice its own speed, and may then turn and meet it. So it takes
+// this many small steps to travel a spacing, unless that is too many times the least.
+#define STEPS_TO_BEAT 40
+#define HARDEST_BLOW 5
+
+#define SPACING_DOUBT 0.8f // a measured spacing may be this share of the true one
 
 void mote_set_extra_substeps(mote_sim *sim, system_state *state, float extra) {
     const particle_system *system = state->system;
@@ -124,29 +131,55 @@ void mote_foresee_depth(mote_sim *sim, system_state *state, const mote_spawn_col
     bear_sudden_load(sim, state, gravity, depth);
 }
 
-// Returns the root mean square of the last step's, and clears it.
-static double take_strain(system_state *state) {
-    double sum = (double)atomic_exchange(&state->strain, 0) / STRAIN_ONE;
-    int points = state->strained_points;
-    state->strained_points = 0;
+// How many times its least rate cloth needs for that pace. That is any number while its spacing is
+// not known.
+static double strain_of_pace(const mote_sim *sim, const system_state *state, double pace) {
+    const varying_substeps *own = &state->system->varying;
+    float measured = state->cloth_spacing;
+    bool is_finer = measured > 0 && measured < SPACING_DOUBT * own->cloth_spacing;
+    double spacing = is_finer || own->cloth_spacing == 0 ? measured : own->cloth_spacing;
+    return pace > 0 ? pace / (float_of_bits(sim->inputs[own->speed_input]) * spacing) : 0;
+}
+
+void mote_foresee_blow(mote_sim *sim, system_state *state, float speed) {
+    double strain = fmin(strain_of_pace(sim, state, STEPS_TO_BEAT * (double)speed), HARDEST_BLOW);
+    if (sim->steps == -sim->effect->warm_steps)
+        strain = fmax(strain, strain_of_pace(sim, state, state->system->varying.launch_pace));
+
+    float extra = (float)(state->system->info.substeps * (fmin(strain, MAX_STIFFENING) - 1));
+    if (extra > state->extra_substeps && has_default_speed(sim, state))
+        set_joined(sim, state, extra);
+}
+
+// Returns the last step's, and clears its words.
+static double take_strain(const mote_sim *sim, system_state *state) {
+    uint32_t words[STRAIN_WORDS];
+    for (int i = 0; i < STRAIN_WORDS; i++)
+        words[i] = atomic_exchange(&state->strain[i], 0);
     memset(&state->spawned, 0, sizeof state->spawned);
-    return points > 0 ? sqrt(sum / points) : 0;
+
+    float spacing = float_of_bits(words[STRAIN_SPACING]);
+    state->cloth_spacing = spacing > 0 ? fminf(spacing, FLT_MAX) : 0;
+    double points = fmax(words[STRAIN_POINTS], 1);
+    double pace = PACE_ONE * sqrt(sqrt(words[STRAIN_PACES] / points));
+    return fmax(sqrt(words[STRAIN_SUM] / (double)STRAIN_ONE / points),
+                strain_of_pace(sim, state, pace));
 }
 
 static float next_extra(const mote_sim *sim, system_state *state) {
     const particle_system *system = state->system;
-    double strain = take_strain(state);
-    if (system->varying.bearable_blow > 0)
-        strain = fmax(strain,
-                      fmin(state->fastest_collider / system->varying.bearable_blow, HARDEST_BLOW));
-    state->fastest_collider = 0;
+    double strain = take_strain(sim, state);
     if (!has_default_speed(sim, state))
         return 0;
 
+    // What a first step took in doubt is not kept.
     double least = system->info.substeps;
     double scale = (least + state->extra_substeps) / fmax(sim->effect->info.step_rate, 10);
+    bool was_guess =
+        sim->steps == 1 - sim->effect->warm_steps && system->varying.cloth_spacing == 0;
     if (system->solvers.items[system->varying.solver]->kind->foresees_strain)
-        return (float)fmax(least * (strain - 1), state->extra_substeps - scale * FORESEEN_FALL);
+        return (float)fmax(least * (fmin(strain, MAX_STIFFENING) - 1),
+                           was_guess ? 0 : state->extra_substeps - scale * FORESEEN_FALL);
 
     double taken = substep_count(state);
     double rate = 0;

@@ -121,9 +121,19 @@ TEST(a_rope_that_hangs_over_a_collider_agrees) {
 }
 
 TEST(the_default_rate_follows_a_heavy_weight) {
+    for (int i = 0; i < 2; i++) {
+        running run;
+        run_open(&run, unforeseen_links[i], &(run_setup){.create = create_on_gpu});
+        check_hanging_length(&run, 6);
+        run_close(&run);
+    }
+}
+
+TEST(cloth_is_ready_for_a_spinning_collider) {
     running run;
-    run_open(&run, unforeseen_ropes[0], &(run_setup){.create = create_on_gpu});
-    check_hanging_length(&run, 8);
+    run_open(&run, scene_text(STRUCK_CURTAIN, "'time - 1.0'", SWINGING_BAT),
+             &(run_setup){.create = create_on_gpu});
+    assert_between(worst_stretch(&run, 24, 3), 0.01, 0.15);
     run_close(&run);
 }
 
@@ -208,6 +218,7 @@ int main(void) {
         cmocka_unit_test(light_cloth_bears_heavy_cloth),
         cmocka_unit_test(a_rope_that_hangs_over_a_collider_agrees),
         cmocka_unit_test(the_default_rate_follows_a_heavy_weight),
+        cmocka_unit_test(cloth_is_ready_for_a_spinning_collider),
         cmocka_unit_test(the_flag_takes_few_dispatches),
         cmocka_unit_test(a_stiff_rope_agrees_on_a_floor_and_loses_only_its_faulty_point),
         cmocka_unit_test(slow_a_rope_hangs_as_a_catenary),

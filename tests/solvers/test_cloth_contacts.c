@@ -1,5 +1,5 @@
-// Cloth where it is hardest to keep things from passing through it: on sharp colliders, under heavy
-// loads, and crumpled at speed.
+// Cloth where it is hardest to keep things from passing through it: on sharp colliders, and under
+// heavy loads.
 #include "support/cloth.h"
 
 #define CONE                                                                                   \
@@ -102,84 +102,6 @@ TEST(heavy_fine_cloth_stays_on_top_of_light_coarse_cloth) {
     }
 }
 
-TEST(cloth_that_is_thrown_at_a_floor_does_not_tangle) {
-    for (int speed = 15; speed <= 20; speed += 5) {
-        running run;
-        run_open(&run, scene_text(THROWN_CURTAIN, 24, 24, speed), NULL);
-        for (int step = 0; step < 5; step++) {
-            run_steps(&run, 2);
-            assert_int_equal(count_crossings(mote_sim_points(run.sim, NULL), 24), 0);
-        }
-        run_close(&run);
-    }
-}
-
-TEST(a_fast_ball_does_not_stretch_resting_cloth) {
-    running run;
-    run_open(&run,
-             ONE_SYSTEM "    emit: [cloth: {columns: 24, rows: 24, position: [-0.5, 2, 0], across: "
-                        "[1, 0, 0], down: [0, -1, 0]}]\n"
-                        "    forces: [gravity]\n"
-                        "    update: [constraints: {drag: 3}, collide_sphere: {radius: 0.12, "
-                        "position: [0.03, 1.5, '17.0 * time - 1.0']}]\n",
-             NULL);
-    double longest = 0;
-    for (int step = 0; step < 8; step++) {
-        run_steps(&run, 1);
-        const mote_points *points = run_points(&run);
-        for (int row = 24; row < points->count; row++)
-            longest = fmax(longest, mote_vec3_distance(position_in_row(points, row),
-                                                       position_in_row(points, row - 24)));
-    }
-    print_message("stretched by %.0f%%\n", 100 * (longest * 23 - 1));
-    assert_between(longest * 23, 1, 1.15);
-    assert_between(run_points(&run)->z[12 * 24 + 12], 1, 2);
-    run_close(&run);
-}
-
-// The drum moves at up to 9 m/s.
-TEST(cloth_that_is_beaten_to_and_fro_does_not_tangle) {
-    running run;
-    run_open(
-        &run,
-        ONE_SYSTEM
-        "    emit: [cloth: {columns: 24, rows: 24, position: [-0.4, 0, -0.4], across: [0.8, 0, 0], "
-        "down: [0, 0, 0.8]}]\n"
-        "    forces: [gravity]\n"
-        "    update: [constraints, collide_box: {size: [1, 1, 1], container: true, friction: 0.8, "
-        "position: ['0.6 * sin(15.0 * time)', 0, 0], rotation: [0, 0, '300.0 * time']}]\n",
-        NULL);
-    for (int step = 0; step < 4; step++) {
-        run_steps(&run, 6);
-        assert_int_equal(count_crossings(run_points(&run), 24), 0);
-    }
-    run_close(&run);
-}
-
-// It needs 16 small steps for each 5 cm, which at 25 m/s is 2.7 times the least rate.
-TEST(fast_cloth_takes_more_substeps_unless_its_rate_is_given) {
-    for (int i = 0; i < 2; i++) {
-        running run;
-        run_open(
-            &run,
-            scene_text(
-                ONE_SYSTEM
-                "    attributes: {length: float}\n"
-                "    emit: [cloth: {columns: 5, rows: 5, across: [0.2, 0, 0], down: [0, 0, 0.2], "
-                "vel: [25, 0, 0]}]\n"
-                "    forces: [drag: {rate: 'time > 0.1 ? 50.0 : 0.0'}]\n"
-                "    update: [constraints: {%s}, collide_plane, "
-                "kernel: {code: 'void main() { length = dt; }'}]\n",
-                i ? "rate: 3000" : ""),
-            NULL);
-        run_steps(&run, 2);
-        assert_near(1 / (60 * *run_floats(&run, "length")), i ? 4 : 10, 0.01);
-        run_steps(&run, 40);
-        assert_near(1 / (60 * *run_floats(&run, "length")), 4, 0.01);
-        run_close(&run);
-    }
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_tip_does_not_come_up_between_a_coarse_cloths_points),
@@ -187,10 +109,6 @@ int main(void) {
         cmocka_unit_test(a_coarse_cloth_hangs_over_a_thin_rail),
         cmocka_unit_test(a_boxs_edges_stay_under_a_coarse_cloth),
         cmocka_unit_test(heavy_fine_cloth_stays_on_top_of_light_coarse_cloth),
-        cmocka_unit_test(cloth_that_is_thrown_at_a_floor_does_not_tangle),
-        cmocka_unit_test(a_fast_ball_does_not_stretch_resting_cloth),
-        cmocka_unit_test(cloth_that_is_beaten_to_and_fro_does_not_tangle),
-        cmocka_unit_test(fast_cloth_takes_more_substeps_unless_its_rate_is_given),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

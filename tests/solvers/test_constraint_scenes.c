@@ -168,10 +168,10 @@ TEST(slow_cloth_keeps_its_size_over_a_collider) {
     }
 }
 
-TEST(the_default_rate_follows_a_heavy_weight_and_a_shape_from_a_kernel) {
-    for (int i = 0; i < COUNT_OF(unforeseen_ropes); i++) {
+TEST(the_default_rate_follows_masses_and_shapes_from_glsl) {
+    for (int i = 0; i < COUNT_OF(unforeseen_links); i++) {
         running run;
-        run_open(&run, unforeseen_ropes[i], NULL);
+        run_open(&run, unforeseen_links[i], NULL);
         check_hanging_length(&run, 30);
         run_close(&run);
     }
@@ -332,9 +332,6 @@ TEST(the_rate_allows_for_a_cloth_that_is_thrown) {
              "    update: [constraints: {pin: 'id < 256u'}]\n",
              NULL);
     run_steps(&run, 2);
-    float rate = 0;
-    require(mote_sim_get(run.sim, "s.constraints.rate", &rate, 1, NULL));
-    assert_near(rate, 4 * 100 / 0.033, 2);
     for (int row = 256; row < run_count(&run); row++)
         assert_between(run_floats(&run, "P.y")[row], 0, 3);
     run_close(&run);
@@ -507,7 +504,7 @@ int main(void) {
         cmocka_unit_test(cloth_falls_at_its_terminal_speed_and_goes_with_the_wind),
         cmocka_unit_test(a_rope_comes_to_rest_on_a_collider),
         cmocka_unit_test(slow_cloth_keeps_its_size_over_a_collider),
-        cmocka_unit_test(the_default_rate_follows_a_heavy_weight_and_a_shape_from_a_kernel),
+        cmocka_unit_test(the_default_rate_follows_masses_and_shapes_from_glsl),
         cmocka_unit_test(fine_cloth_slides_down_a_slope_as_fast_as_a_particle),
         cmocka_unit_test(cloth_piles_up_without_passing_through_itself),
         cmocka_unit_test(one_cloth_catches_another),

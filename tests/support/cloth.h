@@ -36,8 +36,7 @@
     "    update: [constraints: {rate: 1500, pin: 'id < 12u && uv.x * (1.0 - uv.x) == 0.0'}]\n"
 
 // Takes the speeds at which two level sheets, 5 cm apart, and a third high above them go down, and
-// then what follows `constraints`. The speeds come from a kernel, so that the rate cannot allow for
-// them.
+// then what follows `constraints`. The rate is given, so that it cannot allow for the speeds.
 #define THREE_SHEETS                                                                          \
     ONE_SYSTEM                                                                                \
     "    emit:\n"                                                                             \
@@ -48,7 +47,7 @@
     "      - cloth: {name: c, columns: 16, rows: 16, position: [0.02, 0.6, 0.014], across: "  \
     "[0.5, 0, 0], down: [0, 0, 0.5]}\n"                                                       \
     "    init: [kernel: {code: 'void main() { vel.y = -vec3(%g, %g, %g)[id / 256u]; }'}]\n"   \
-    "    update: [constraints%s]\n"
+    "    update: [constraints: {rate: 3000}%s]\n"
 
 // Takes the points a side of a level sheet 1 m wide, its height, and a collider whose top is at 0.
 #define SHEET_OVER_COLLIDER                                                               \
@@ -215,15 +214,24 @@ static inline double worst_sinking(running *run, int steps) {
     return worst;
 }
 
-// Each hangs from its first point at the origin, and is 1 m long. A weight ends the first, and a
-// kernel makes the second from a rope that is so long that its default rate would do.
-static const char *const unforeseen_ropes[] = {
-    ONE_SYSTEM "    emit: [rope: {count: 21, from: [0, 0, 0], to: [0, -1, 0], mass: 'uv.x == 1.0 ? "
-               "1e4 : 1.0'}]\n"
-               "    forces: [gravity]\n    update: [constraints: {pin: 'uv.x == 0.0'}]\n",
-    ONE_SYSTEM "    emit: [rope: {count: 601, from: [0, 0, 0], to: [0, -100, 0]}]\n"
-               "    init: [kernel: {code: 'void main() { P *= 0.01; }'}]\n"
-               "    forces: [gravity]\n    update: [constraints: {pin: 'uv.x == 0.0'}]\n"};
+// Each is 1 m long, and hangs from y = 0. Weights end the first rope, and a kernel makes the second
+// from one that is so long that its default rate would do. The cloths are likewise.
+#define HANGING(emitter, init)                                                          \
+    ONE_SYSTEM "    emit: [" emitter "]\n    init: [" init "]\n    forces: [gravity]\n" \
+               "    update: [constraints: {pin: 'P.y == 0.0'}]\n"
+#define KERNEL(code) "kernel: {code: 'void main() { " code " }'}"
+
+static const char *const unforeseen_links[] = {
+    HANGING("rope: {count: 21, to: [0, -1, 0], mass: 'uv.x == 1.0 ? 1e4 : 1.0'}", ""),
+    HANGING("cloth: {columns: 4, rows: 30, across: [0.1, 0, 0], mass: 'uv.y > 0.3 ? 300.0 : 1.0'}",
+            ""),
+    HANGING("rope: {count: 601, to: [0, -100, 0]}", KERNEL("P *= 0.01;")),
+    HANGING("cloth: {columns: 2, rows: 400, across: [0.25, 0, 0], down: [0, -100, 0]}",
+            KERNEL("P *= 0.01;")),
+    HANGING("cloth: {columns: 2, rows: 400, across: [0.0025, 0, 0], down: [0, 'time - 1.0', 0]}",
+            ""),
+    HANGING("cloth: {columns: 4, rows: 30, across: [0.1, 0, 0]}",
+            KERNEL("mass = pow(1e4, uv.y);"))};
 
 static inline void check_hanging_length(running *run, int steps) {
     for (int step = 0; step < steps; step++) {
@@ -231,4 +239,34 @@ static inline void check_hanging_length(running *run, int steps) {
         double length = -run_floats(run, "P.y")[run_count(run) - 1];
         assert_between(length, 0.995, 1.02);
     }
+}
+
+// Takes the `down` of an upright sheet of 24 points a side, and a collider.
+#define STRUCK_CURTAIN                                                                             \
+    ONE_SYSTEM "    emit: [cloth: {columns: 24, rows: 24, position: [-0.5, 2, 0], across: [1, 0, " \
+               "0], down: [0, %s, 0]}]\n"                                                          \
+               "    forces: [gravity]\n    update: [constraints: {drag: 3}, %s]\n"
+
+// It strikes at about 17 m/s in the second step.
+#define SWINGING_BAT                                                                              \
+    "collide_capsule: {radius: 0.08, height: 2, position: [0.03, 2.4, -0.3], rotation: ['10.0 - " \
+    "974.0 * time', 0, 0]}"
+
+// The most that a column of a square sheet 1 m high is stretched anywhere, as a share of its
+// spacing.
+static inline double stretch_of_sheet(const mote_points *points, int side) {
+    double longest = 0;
+    for (int row = side; row < points->count; row++)
+        longest = fmax(longest, mote_vec3_distance(position_in_row(points, row),
+                                                   position_in_row(points, row - side)));
+    return longest * (side - 1) - 1;
+}
+
+static inline double worst_stretch(running *run, int side, int steps) {
+    double worst = 0;
+    for (int step = 0; step < steps; step++) {
+        run_steps(run, 1);
+        worst = fmax(worst, stretch_of_sheet(run_points(run), side));
+    }
+    return worst;
 }

@@ -78,7 +78,7 @@ typedef struct gpu_solver_call {
     float dt;
     gpu_array newborn_dt;
 
-    // Where `host.strain` is set: two atomic words, to which it adds that and its count of points.
+    // Where `host.strain` is set: its words, which are atomic. It counts the points too.
     // Else GPU_NO_ARRAY.
     gpu_array strain;
 

@@ -1,8 +1,6 @@
 // Runs a system's solvers: on the device if they have a GPU implementation, and else on the CPU.
 #include "backend/gpu/executor.h"
 
-#define STRAIN_WORDS 2
-
 // `kind` is the solver's GPU implementation, or NULL. A thread can resample its point only if the
 // birth stage is a single pass.
 static bool must_spawn_on_host(const particle_system *system, const solver_instance *solver,
@@ -161,17 +159,22 @@ static bool is_idle(gpu_sim *device, system_state *state, const solver_run *run)
 }
 
 // A host that edits the points in every step would never see a delayed sample, so after an edit
-// this waits for one. So it does for cloth's first, as that may be thrown.
+// this waits for one. So it does for the first of a rope or a cloth that the scene leaves in doubt.
 static void follow_strain(gpu_sim *device, const gpu_system *system, const solver_kind *kind) {
     gpu_sample *sample = system->strain_sample;
-    if (device->sim->steps == -device->sim->effect->warm_steps && !kind->foresees_strain)
-        mote_gpu_seed_sample(sample, (const uint32_t[STRAIN_WORDS]){0});
+    const varying_substeps *own = &system->state->system->varying;
+    if (device->sim->steps == -device->sim->effect->warm_steps &&
+        (!kind->foresees_strain || own->cloth_spacing > 0)) {
+        const uint32_t foreseen[STRAIN_WORDS] = {
+            [STRAIN_PACES] = pace_word(own->launch_pace * own->launch_pace, MAX_PACE_WORDS)};
+        mote_gpu_seed_sample(sample, foreseen);
+    }
     if (!sample->state.seen.is_filled)
         mote_gpu_refresh_sample(device, sample);
 
     const uint32_t *words = mote_gpu_follow_sample(device, sample, true);
-    system->state->strain = words[0];
-    system->state->strained_points = (int)MIN(words[1], MAX_POINTS);
+    for (int i = 0; i < STRAIN_WORDS; i++)
+        system->state->strain[i] = words[i];
 }
 
 void mote_gpu_run_solver(gpu_sim *device, gpu_system *system, const solver_run *run,

@@ -252,9 +252,7 @@ static void change_space(const mote_sim *sim, const collider *of, const float *v
     placed->spin = mote_spin_of(placed->turning);
 }
 
-static void write_record(mote_sim *sim, const collider *of, const collider_progress *progress,
-                         collider_list *list) {
-    const float *values = progress->values;
+static placed_collider place(mote_sim *sim, const collider *of, const float *values, bool jumps) {
     placed_collider placed = {.id = of->number,
                               .layers = of->layer,
                               .shape = of->shape.kind,
@@ -270,11 +268,11 @@ static void write_record(mote_sim *sim, const collider *of, const collider_progr
                               .position = vector_in(values + COLLIDER_POSITION),
                               .axes = mote_collider_axes(of, values + COLLIDER_ROTATION),
                               .earlier_position = vector_in(values + COLLIDER_EARLIER_POSITION),
-                              .jumps = progress->jumps};
+                              .jumps = jumps};
     find_turning(sim, of, values, &placed);
     if (of->is_in_other_space)
         change_space(sim, of, values, &placed);
-    mote_set_record(list, of->number - 1, &placed, mote_shapes_of(sim, of));
+    return placed;
 }
 
 static bool is_recorded(const collider_progress *progress, const float *values, bool jumps) {
@@ -309,9 +307,6 @@ float mote_place_scene_colliders(mote_sim *sim, const system_state *state, bool 
         float values[COLLIDER_VALUES];
         mote_evaluate_collider(sim, of, values);
         bool jumps = find_jump(sim, state, of, progress, values);
-        if (!jumps)
-            note_travel(sim, state, vector_in(values + COLLIDER_EARLIER_POSITION),
-                        vector_in(values + COLLIDER_POSITION));
         for (int k = 0; k < 3; k++)
             *resizes |= values[COLLIDER_SIZE + k] != values[COLLIDER_EARLIER_SIZE + k];
 
@@ -322,10 +317,32 @@ float mote_place_scene_colliders(mote_sim *sim, const system_state *state, bool 
             memcpy(progress->values, values, sizeof values);
             progress->jumps = jumps;
             progress->has_record = has_changed = true;
-            write_record(sim, of, progress, list);
+            placed_collider placed = place(sim, of, values, jumps);
+            mote_set_record(list, of->number - 1, &placed, mote_shapes_of(sim, of));
         }
     }
     if (has_changed)
         mote_index_colliders(list, own->count);
     return widest_turn;
+}
+
+float mote_scene_travel(mote_sim *sim, const system_state *state) {
+    const system_colliders *own = &state->system->colliders;
+    float longest = 0;
+    for (int i = own->first; i < own->first + own->count; i++) {
+        const collider *of = sim->effect->colliders.items[i];
+        float values[COLLIDER_VALUES];
+        mote_evaluate_collider(sim, of, values);
+        bool moves = of->is_in_other_space && sim->motion.is_posed;
+        for (int k = 0; k < COLLIDER_POSE_SIZE; k++)
+            moves |= values[k] != values[COLLIDER_POSE_SIZE + k];
+        if (!moves)
+            continue;
+
+        collider_progress progress = sim->colliders->colliders[i];
+        placed_collider placed =
+            place(sim, of, values, find_jump(sim, state, of, &progress, values));
+        longest = fmaxf(longest, mote_surface_travel(&placed, mote_shapes_of(sim, of)));
+    }
+    return longest;
 }

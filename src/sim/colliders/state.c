@@ -130,6 +130,15 @@ void mote_place_colliders(mote_sim *sim, const system_state *state) {
     }
 }
 
+// The host's colliders keep their speed through a step.
+float mote_fastest_surface(mote_sim *sim, const system_state *state) {
+    float travel = mote_scene_travel(sim, state);
+    if (state->system->colliders.has_world && sim->colliders->world.set &&
+        substep_in_step(sim, state) == 0)
+        travel = fmaxf(travel, mote_world_travel(sim, state));
+    return travel / (float)sim->now.length;
+}
+
 // Shifts
 
 // Each sim of a set gives it the same new origin, so the set moves once.

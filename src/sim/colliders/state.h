@@ -80,18 +80,14 @@ const uint32_t *mote_shapes_of(const mote_sim *sim, const collider *of);
 // `resizes` if any changes its size.
 float mote_place_scene_colliders(mote_sim *sim, const system_state *state, bool *resizes);
 
+// This and mote_world_travel give the longest mote_surface_travel.
+float mote_scene_travel(mote_sim *sim, const system_state *state);
+
 // sim/colliders/world.c
 
 void mote_follow_set(mote_sim *sim);
 void mote_place_world_colliders(mote_sim *sim, const system_state *state);
-
-// Takes a collider's way in this substep, since cloth's substeps follow the fastest.
-static inline void note_travel(mote_sim *sim, const system_state *state, mote_vec3 from,
-                               mote_vec3 to) {
-    float *fastest = &sim->systems[state - sim->systems].fastest_collider;
-    if (state->system->varying.bearable_blow > 0)
-        *fastest = fmaxf(*fastest, mote_vec3_distance(from, to) / (float)sim->now.length);
-}
+float mote_world_travel(mote_sim *sim, const system_state *state);
 
 static inline mote_vec3 vector_in(const float *values) {
     return mote_vec3_make(values[0], values[1], values[2]);

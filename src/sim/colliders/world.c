@@ -38,24 +38,35 @@ void mote_follow_set(mote_sim *sim) {
     }
 }
 
+static bool has_frame(const mote_sim *sim, const system_state *state) {
+    return state->system->is_local && sim->motion.is_posed;
+}
+
 // In the system's space, at the start of one of the step's substeps. A jump takes only the first.
 static sim_pose pose_before(const mote_sim *sim, const system_state *state,
-                            const followed_collider *own, int substep, const sim_pose *frame) {
+                            const followed_collider *own, int substep, double time) {
     int substeps = own->jumps ? 1 : substep_count(state);
     world_pose blended = blend(&own->from, &own->to, (double)substep / substeps);
     sim_pose pose = {position_from(sim->colliders->world.origin, &blended), blended.rotation};
     if (state->system->has_map)
         pose.position = mote_vec3_sub(pose.position, scene_origin(sim));
-    if (!frame)
+    if (!has_frame(sim, state))
         return pose;
 
-    mote_quat back = mote_quat_inverse(frame->rotation);
-    return (sim_pose){mote_quat_rotate(back, mote_vec3_sub(pose.position, frame->position)),
+    sim_pose frame = mote_pose_on_leg(&sim->motion.step, path_time(sim, time));
+    mote_quat back = mote_quat_inverse(frame.rotation);
+    return (sim_pose){mote_quat_rotate(back, mote_vec3_sub(pose.position, frame.position)),
                       mote_quat_mul(back, pose.rotation)};
 }
 
-static placed_collider place(const mote_colliders *set, const host_collider *goal,
-                             const sim_pose ends[2]) {
+static placed_collider place(const mote_sim *sim, const system_state *state, int slot) {
+    const mote_colliders *set = sim->colliders->world.set;
+    const followed_collider *own = &sim->colliders->world.slots[slot];
+    const host_collider *goal = &set->slots[slot];
+    int substep = substep_in_step(sim, state);
+    const sim_pose ends[] = {pose_before(sim, state, own, substep, sim->now.start),
+                             pose_before(sim, state, own, substep + 1, sim->now.end)};
+
     mote_quat from = ends[0].rotation;
     mote_quat to = ends[1].rotation;
     placed_collider placed = {
@@ -70,7 +81,8 @@ static placed_collider place(const mote_colliders *set, const host_collider *goa
         .position = ends[1].position,
         .axes = mote_mat3_from_quat(to),
         .earlier_position = ends[0].position,
-        .turns = from.x != to.x || from.y != to.y || from.z != to.z || from.w != to.w};
+        .turns = from.x != to.x || from.y != to.y || from.z != to.z || from.w != to.w,
+        .jumps = own->jumps && substep == 0};
     if (placed.turns) {
         placed.turning = mote_turning_between(mote_mat3_from_quat(from), placed.axes);
         placed.spin = mote_spin_of(placed.turning);
@@ -81,29 +93,27 @@ static placed_collider place(const mote_colliders *set, const host_collider *goa
 void mote_place_world_colliders(mote_sim *sim, const system_state *state) {
     const followed_set *world = &sim->colliders->world;
     const mote_colliders *set = world->set;
-    int substep = substep_in_step(sim, state);
-    bool has_frame = state->system->is_local && sim->motion.is_posed;
-    if (!has_frame && !world->is_moving && !(world->has_changed && substep == 0))
+    if (!has_frame(sim, state) && !world->is_moving &&
+        !(world->has_changed && substep_in_step(sim, state) == 0))
         return;
 
     collider_list *list = &sim->colliders->lists[state - sim->systems].world;
-    sim_pose frames[] = {mote_pose_on_leg(&sim->motion.step, path_time(sim, sim->now.start)),
-                         mote_pose_on_leg(&sim->motion.step, path_time(sim, sim->now.end))};
-    for (int i = 0; i < set->slots_used; i++) {
-        const followed_collider *own = &world->slots[i];
-        if (!own->id) {
-            mote_set_record(list, i, NULL, NULL);
-            continue;
-        }
-
-        sim_pose ends[2];
-        for (int k = 0; k < 2; k++)
-            ends[k] = pose_before(sim, state, own, substep + k, has_frame ? &frames[k] : NULL);
-        placed_collider placed = place(set, &set->slots[i], ends);
-        placed.jumps = own->jumps && substep == 0;
-        if (!placed.jumps)
-            note_travel(sim, state, placed.earlier_position, placed.position);
-        mote_set_record(list, i, &placed, set->shapes);
-    }
+    for (int i = 0; i < set->slots_used; i++)
+        mote_set_record(list, i,
+                        world->slots[i].id ? (placed_collider[]){place(sim, state, i)} : NULL,
+                        set->shapes);
     mote_index_colliders(list, set->slots_used);
+}
+
+float mote_world_travel(mote_sim *sim, const system_state *state) {
+    const followed_set *world = &sim->colliders->world;
+    bool may_move = has_frame(sim, state) || world->is_moving;
+    float longest = 0;
+    for (int i = 0; may_move && i < world->set->slots_used; i++) {
+        if (world->slots[i].id) {
+            placed_collider placed = place(sim, state, i);
+            longest = fmaxf(longest, mote_surface_travel(&placed, world->set->shapes));
+        }
+    }
+    return longest;
 }

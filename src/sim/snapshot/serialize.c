@@ -331,7 +331,7 @@ static void serialize_substeps(serializer *stream, mote_sim *sim, system_state *
     float extra = stream->version == 1 ? 0 : state->extra_substeps;
     if (serializer_restores(stream)) {
         memset(&state->spawned, 0, sizeof state->spawned);
-        state->spawned_depth = 0;
+        state->spawned_depth = state->cloth_spacing = 0;
     }
     if (stream->version != 1 && state->system->varying.inputs) {
         mote_serialize_floats(stream, &extra, 1, 0, MAX_SUBSTEPS, "the substeps");
@@ -339,6 +339,7 @@ static void serialize_substeps(serializer *stream, mote_sim *sim, system_state *
                               sizeof state->spawned / sizeof(float), -FLT_MAX, FLT_MAX,
                               "the bounds of a spawn");
         mote_serialize_floats(stream, &state->spawned_depth, 1, 0, FLT_MAX, "the depth of a spawn");
+        mote_serialize_floats(stream, &state->cloth_spacing, 1, 0, FLT_MAX, "a cloth's spacing");
     }
     if (serializer_restores(stream))
         mote_set_extra_substeps(sim, state, extra);
@@ -357,7 +358,6 @@ static void serialize_system_state(serializer *stream, mote_sim *sim, system_sta
     if (system->step.scatters.count > 0 || system->measure.scatters.count > 0)
         mote_serialize_long(stream, &state->points.saturated);
 
-    serialize_substeps(stream, sim, state);
     serialize_columns(stream, state, count);
     for (int i = 0; i < system->emitters.count; i++)
         serialize_emitter(stream, sim, state, i);
@@ -377,8 +377,10 @@ void mote_serialize_sim(serializer *stream, mote_sim *sim) {
     serialize_parameters(stream, sim);
     mote_serialize_colliders(stream, sim);
     mote_serialize_origins(stream, sim);
-    for (int i = 0; i < sim->effect->info.system_count; i++)
+    for (int i = 0; i < sim->effect->info.system_count; i++) {
         serialize_growth(stream, &sim->systems[i]);
+        serialize_substeps(stream, sim, &sim->systems[i]);
+    }
     if (serializer_restores(stream))
         mote_review_capacities(sim);
 

@@ -50,7 +50,7 @@ size_summary mote_summarise_sizes(const mote_constraints *solver) {
         if (sizes[i] > 0) {
             sum.largest = MAX(sum.largest, sizes[i]);
             sum.count++;
-            sum.exponent_sum += bits_of_float(sizes[i]) >> 23;
+            sum.logarithm_sum += bits_of_float(sizes[i]) >> LOGARITHM_SHIFT;
         }
     }
     return sum;
@@ -59,8 +59,9 @@ size_summary mote_summarise_sizes(const mote_constraints *solver) {
 void mote_set_thicknesses(mote_constraints *solver, float thickness) {
     self_collision *self = &solver->contacts;
     size_summary sum = mote_summarise_sizes(solver);
-    uint32_t typical = sum.exponent_sum / MAX(sum.count, 1);
-    float cap = fminf(sum.largest, float_of_bits((typical + SIZE_CAP_BITS) << 23));
+    uint32_t typical = sum.logarithm_sum / MAX(sum.count, 1) << LOGARITHM_SHIFT;
+    float cap = fminf(sum.largest, float_of_bits(((typical >> 23) + SIZE_CAP_BITS) << 23));
+    self->typical_size = sum.count > 0 ? float_of_bits(typical + (1u << (LOGARITHM_SHIFT - 1))) : 0;
 
     const float *sizes = kept_column(solver, KEPT_SIZE);
     const float *links = kept_column(solver, KEPT_LONGEST_LINK);

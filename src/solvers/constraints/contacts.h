@@ -47,11 +47,14 @@
 // make every search long.
 #define SIZE_CAP_BITS 3
 
+// A float's bits above these are its logarithm, in quarters of an octave.
+#define LOGARITHM_SHIFT 21
+
 // Of the points that have a size. gpu/link_contacts.comp has these words in this order.
 typedef struct size_summary {
     float largest;
     uint32_t count;
-    uint32_t exponent_sum;
+    uint32_t logarithm_sum;
 } size_summary;
 
 typedef struct contact {
@@ -73,8 +76,9 @@ typedef struct self_collision {
     float thickness; // of all points, or 0
     float greatest_thickness;
     float least_width;
-    float steps;   // that this search serves
-    bool is_first; // of its solve
+    float typical_size; // the geometric mean, to within 13%; 0 if no point has one
+    float steps;        // that this search serves
+    bool is_first;      // of its solve
 
     // For each point.
     uint32_t *pieces; // the same number for all that links join

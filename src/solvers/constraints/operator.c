@@ -140,12 +140,14 @@ static bool prepare(system_plan *plan, operator_plan *op) {
     if (!mote_node_get(op->parameters, "rate")) {
         mote_choose_constraint_rate(plan, op);
         setup->unforeseen_links = mote_count_unforeseen_links(plan, op);
-        if ((setup->has_spokes || setup->unforeseen_links > 0) &&
-            !plan->system->varying.speed_input)
-            plan->system->varying =
-                (varying_substeps){.speed_input = mote_bound_value(c, op, "rate")->input,
-                                   .solver = op->solver->index,
-                                   .bearable_blow = mote_bearable_blow(plan, op)};
+        bool has_cloth = plan->system->links.parts.triangle_count > 0;
+        varying_substeps *varying = &plan->system->varying;
+        if ((has_cloth || setup->unforeseen_links > 0) && !varying->speed_input) {
+            varying->speed_input = mote_bound_value(c, op, "rate")->input;
+            varying->solver = op->solver->index;
+            if (has_cloth)
+                mote_foresee_cloth(plan, op, varying);
+        }
     }
     return check_order(plan, op);
 }
@@ -230,10 +232,14 @@ static void run(void *state, const solver_call *call) {
     mote_constraints_solve(self->solver, &move, NULL);
     if (self->spoke_ends)
         write_spokes(self, call);
-    if (call->strain)
-        *call->strain += mote_sum_strains(
-            self->solver, mote_strain_gains(call->setup, self->rate, move.self_collision),
-            self->mass);
+    if (!call->strain)
+        return;
+
+    // With no collider to strike, only speeds within the system matter.
+    mote_vec3 frame = {self->previousVel[0][0], self->previousVel[1][0], self->previousVel[2][0]};
+    mote_measure_strain(self->solver,
+                        mote_strain_gains(call->setup, self->rate, move.self_collision), self->mass,
+                        self->spoke_ends ? (mote_vec3){0} : frame, call->strain);
 }
 
 static void serialize(serializer *stream, void *state, const solver_call *call) {

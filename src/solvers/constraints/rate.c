@@ -15,20 +15,13 @@
 // makes that the speed of a 2 m fall.
 #define RATE_TO_CATCH 44.0f
 
-// A blow travels through cloth at about a spacing in a small step. One that is not this many times
-// slower tears it open.
-#define STEPS_PER_SPACING 4.0f
-
 // A collider crumples cloth as fast as it comes. Its folds stay apart if it takes this many small
-// steps to travel a spacing.
-#define STEPS_TO_CRUMPLE 16.0f
+// steps to travel a spacing. Other cloth gives way, so to meet that takes fewer.
+#define STEPS_TO_CRUMPLE 20.0f
+#define STEPS_TO_MEET 10.0f
 
-// A collider throws cloth at up to twice its own speed, and may then turn and meet it. So it takes
-// this many small steps to travel a spacing.
-#define STEPS_TO_BEAT 40.0f
-
-// On the square of a rate that is foreseen in a sim, since it is rounded down to whole substeps.
-#define ROUNDING_ALLOWANCE 1.5f
+// On the square of a rate that is foreseen in a sim, since a weight that is let go bounces.
+#define BOUNCE_ALLOWANCE 1.5f
 
 #define MAX_CHOSEN_RATE 30000.0f
 
@@ -102,22 +95,6 @@ static float rate_to_hang(linked_size size) {
     return size.spacing > 0 ? RATE_TO_HANG * sqrtf(size.length) / size.spacing : 0;
 }
 
-// The fastest that two of the linked shapes can meet, by their `vel`.
-static float launch_speed(const system_plan *plan, const operator_plan *op) {
-    float fastest[2] = {0};
-    for (const operator_plan *emits = plan->operators.items; emits < op; emits++) {
-        for (int i = 0; i < emits->assignments.count && emits->linked.point_count > 0; i++) {
-            const assignment *given = &emits->assignments.items[i];
-            float speed = given->attribute == ATTRIBUTE_VEL
-                              ? length_of(plan->compiler, given->value, NULL)
-                              : 0;
-            fastest[1] = MAX(fastest[1], MIN(speed, fastest[0]));
-            fastest[0] = MAX(fastest[0], speed);
-        }
-    }
-    return fastest[0] + fastest[1];
-}
-
 // Returns a cloth's spacing, or 0 if it has no triangles.
 static float measure_sides(const compiler *c, const operator_plan *emits, linked_size sides[2]) {
     sides[1] = (linked_size){0};
@@ -134,12 +111,12 @@ static float measure_sides(const compiler *c, const operator_plan *emits, linked
     return emits->linked.triangle_count > 0 ? MAX(sides[0].spacing, sides[1].spacing) : 0;
 }
 
-static float rate_for(const compiler *c, const operator_plan *emits, bool collides, float speed) {
+static float rate_for(const compiler *c, const operator_plan *emits, bool collides) {
     linked_size sides[2];
     float spacing = measure_sides(c, emits, sides);
     float rate = MAX(rate_to_hang(sides[0]), rate_to_hang(sides[1]));
     collides &= spacing > 0;
-    return collides ? MAX(rate, MAX(RATE_TO_CATCH, STEPS_PER_SPACING * speed) / spacing) : rate;
+    return collides ? MAX(rate, RATE_TO_CATCH / spacing) : rate;
 }
 
 void mote_choose_constraint_rate(const system_plan *plan, const operator_plan *op) {
@@ -150,26 +127,13 @@ void mote_choose_constraint_rate(const system_plan *plan, const operator_plan *o
                     : given->kind == VALUE_CONSTANT ? inputs[given->input] != 0
                                                     : true;
 
-    float speed = launch_speed(plan, op);
     uint32_t *rate = &inputs[mote_bound_value(c, op, "rate")->input];
     for (const operator_plan *emits = plan->operators.items; emits < op; emits++) {
         if (emits->linked.point_count > 0) {
-            float needed = fminf(ceilf(rate_for(c, emits, collides, speed)), MAX_CHOSEN_RATE);
+            float needed = fminf(ceilf(rate_for(c, emits, collides)), MAX_CHOSEN_RATE);
             *rate = bits_of_float(MAX(float_of_bits(*rate), needed));
         }
     }
-}
-
-float mote_bearable_blow(const system_plan *plan, const operator_plan *op) {
-    const compiler *c = plan->compiler;
-    float rate = float_of_bits(c->effect->inputs.items[mote_bound_value(c, op, "rate")->input]);
-    float finest = 0;
-    for (const operator_plan *emits = plan->operators.items; emits < op; emits++) {
-        linked_size sides[2];
-        float spacing = emits->linked.point_count > 0 ? measure_sides(c, emits, sides) : 0;
-        finest = spacing > 0 && (finest == 0 || spacing < finest) ? spacing : finest;
-    }
-    return rate * finest / STEPS_TO_BEAT;
 }
 
 static bool has_unforeseen_shape(const compiler *c, const operator_plan *emits) {
@@ -215,16 +179,60 @@ float mote_count_unforeseen_links(const system_plan *plan, const operator_plan *
     return has_unforeseen_links(plan, op) ? most : 0;
 }
 
-strain_gains mote_strain_gains(const constraints_setup *setup, float rate, bool collides) {
-    float to_hang = RATE_TO_HANG / rate;
-    return (strain_gains){setup->has_spokes && collides ? STEPS_TO_CRUMPLE / rate : 0,
-                          setup->unforeseen_links > 0 && collides ? RATE_TO_CATCH / rate : 0,
-                          ROUNDING_ALLOWANCE * to_hang * to_hang * setup->unforeseen_links};
+static float steps_per_spacing(const constraints_setup *setup) {
+    return setup->has_spokes ? STEPS_TO_CRUMPLE : STEPS_TO_MEET;
 }
 
-// Links bear half of their row's weight on average, but all of a weight at its end, which shows as
-// a link between unequal masses. A cloth has two edges for each point, which share its own.
+// Of an emitter or an `init` operator; INFINITY if the scene's constants do not give it.
+static float launch_speed(const compiler *c, const operator_plan *op) {
+    if (op->list == LIST_INIT)
+        return writes(op, ATTRIBUTE_VEL) ? INFINITY : 0;
+
+    for (int i = 0; op->linked.point_count > 0 && i < op->assignments.count; i++) {
+        const assignment *given = &op->assignments.items[i];
+        if (given->attribute == ATTRIBUTE_VEL)
+            return given->value->kind == VALUE_CONSTANT ? length_of(c, given->value, NULL)
+                                                        : INFINITY;
+    }
+    return 0;
+}
+
+// Without colliders, it takes two cloths to meet.
+void mote_foresee_cloth(const system_plan *plan, const operator_plan *op, varying_substeps *to) {
+    const constraints_setup *setup = op->solver->setup;
+    float finest = INFINITY;
+    float fastest[2] = {0};
+    for (const operator_plan *earlier = plan->operators.items; earlier < op; earlier++) {
+        linked_size sides[2];
+        if (earlier->linked.triangle_count > 0)
+            finest = fminf(finest, measure_sides(plan->compiler, earlier, sides));
+
+        float speed = launch_speed(plan->compiler, earlier);
+        fastest[1] = MAX(fastest[1], MIN(speed, fastest[0]));
+        fastest[0] = MAX(fastest[0], speed);
+    }
+
+    to->has_cloth = true;
+    to->launch_pace =
+        steps_per_spacing(setup) * (fastest[0] + (setup->has_spokes ? 0 : fastest[1]));
+    to->cloth_spacing = setup->unforeseen_links == 0 && isfinite(to->launch_pace) ? finest : 0;
+}
+
+strain_gains mote_strain_gains(const constraints_setup *setup, float rate, bool collides) {
+    float to_hang = RATE_TO_HANG / rate;
+    return (strain_gains){steps_per_spacing(setup), collides ? RATE_TO_CATCH : 0,
+                          BOUNCE_ALLOWANCE * to_hang * to_hang * setup->unforeseen_links};
+}
+
+// Equal points hang half of their row's weight on a link, on average. A light link among heavy
+// points may bear all of theirs. A cloth has two edges for each point, which share its weight.
 static uint32_t sum_link_strains(const mote_constraints *solver, float gain, const float *masses) {
+    int points = solver->topology.point_count;
+    float mean = 0;
+    for (int i = 0; i < points; i++)
+        if (inverse_mass_of(solver, (uint32_t)i) > 0)
+            mean += (masses ? masses[solver->rows[i]] : 1) / (float)points;
+
     float most = MAX_LINK_WORDS / (float)solver->constraint_count;
     uint32_t sum = 0;
     for (int i = 0; i < solver->constraint_count; i++) {
@@ -234,23 +242,33 @@ static uint32_t sum_link_strains(const mote_constraints *solver, float gain, con
             isnan(solver->starts[b].x))
             continue;
 
-        float ratio = masses ? masses[solver->rows[a]] / masses[solver->rows[b]] : 1;
-        float load = 2 * MAX(ratio, 1 / ratio) - (link->kind == CONSTRAINT_LINE ? 1 : 1.5f);
+        float lightness = masses ? 1 / masses[solver->rows[a]] + 1 / masses[solver->rows[b]] : 2;
+        float load = (mean * lightness - 1) * (link->kind == CONSTRAINT_LINE ? 1 : 0.5f);
         float word = STRAIN_ONE * gain * load * link->weights[1] / link->rest + 0.5f;
         sum += word > 0 ? (uint32_t)MIN(word, most) : 0;
     }
     return sum;
 }
 
-uint32_t mote_sum_strains(const mote_constraints *solver, strain_gains gains, const float *masses) {
+void mote_measure_strain(const mote_constraints *solver, strain_gains gains, const float *masses,
+                         mote_vec3 frame, atomic_uint *words) {
+    if (gains.to_hang > 0)
+        words[STRAIN_SUM] = sum_link_strains(solver, gains.to_hang, masses);
+    if (solver->contacts.typical_size == 0)
+        return;
+
     const float *sizes = kept_column(solver, KEPT_SIZE);
     const float *velocities = kept_column(solver, KEPT_VELOCITY);
     int points = solver->topology.point_count;
-    uint32_t sum = gains.to_hang > 0 ? sum_link_strains(solver, gains.to_hang, masses) : 0;
+    float most = MAX_PACE_WORDS / (float)points;
+    uint32_t sum = 0;
     for (int i = 0; i < points; i++) {
-        float speed = mote_vec3_length(read_strided(velocities + i, points));
+        mote_vec3 pace = mote_vec3_scale(mote_vec3_sub(read_strided(velocities + i, points), frame),
+                                         gains.to_crumple);
         if (sizes[i] > 0 && !isnan(solver->starts[i].x))
-            sum += strain_word(MAX(gains.to_crumple * speed, gains.to_catch) / sizes[i]);
+            sum += pace_word(MAX(mote_vec3_length_squared(pace), gains.to_catch * gains.to_catch),
+                             most);
     }
-    return sum;
+    words[STRAIN_PACES] = sum;
+    words[STRAIN_SPACING] = bits_of_float(solver->contacts.typical_size);
 }

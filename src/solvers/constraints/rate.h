@@ -5,11 +5,13 @@
 #include "effect/plan.h"
 #include "solvers/constraints/constraints.h"
 
+#include <stdatomic.h>
+
 // Raises the default `rate` of `constraints` as far as its system's ropes and cloths need.
 void mote_choose_constraint_rate(const system_plan *plan, const operator_plan *op);
 
-// The fastest collider, in m/s, whose blow the finest cloth takes at that rate; 0 if not known.
-float mote_bearable_blow(const system_plan *plan, const operator_plan *op);
+// Fills in what the sim has to know of cloth before its first step.
+void mote_foresee_cloth(const system_plan *plan, const operator_plan *op, varying_substeps *to);
 
 // If an expression or a kernel places or weighs the points, so that `rate` may be too low: the most
 // links that hang in a row. Else 0.
@@ -18,8 +20,8 @@ float mote_count_unforeseen_links(const system_plan *plan, const operator_plan *
 // A strain is the multiple of `rate` that is needed. It is foreseen from the shape at rest and the
 // masses: a rate that followed the stretch itself would pump energy into each bounce.
 typedef struct strain_gains {
-    float to_crumple; // over a point's size, and times its speed
-    float to_catch;   // over a point's size
+    float to_crumple; // times a point's speed, for its pace
+    float to_catch;   // the least pace
     float to_hang;    // over a link's length, for the square of its strain
 } strain_gains;
 
@@ -29,6 +31,7 @@ typedef struct strain_gains {
 MOTE_PRIVATE_API strain_gains mote_strain_gains(const constraints_setup *setup, float rate,
                                                 bool collides);
 
-// After a solve: the sum of the points' and the links' words, which are as strain_word's. `masses`
-// are by row, or NULL.
-uint32_t mote_sum_strains(const mote_constraints *solver, strain_gains gains, const float *masses);
+// After a solve, fills in the STRAIN_WORDS. `masses` are by row, or NULL. Speeds are measured from
+// `frame`, a velocity.
+void mote_measure_strain(const mote_constraints *solver, strain_gains gains, const float *masses,
+                         mote_vec3 frame, atomic_uint *words);

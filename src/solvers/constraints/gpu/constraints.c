@@ -46,7 +46,9 @@ static const char constants[] =
     SHARE(SMALL_SHOVE_WEIGHT) SHARE(STEPS_PER_SEARCH) SHARE(BEHIND_REACH) SHARE(WRINKLE_LENGTH)
     SHARE(STEPS_PER_BEAT) SHARE(SOFT_BEND) SHARE(FLAT_HINGE)
     SHARE(MAX_SPOKES) SHARE(BRAKING_STEPS) SHARE(GENTLE_SPEED) SHARE(FIRMNESS_AT_DEPTH)
-    SHARE(CORE_DEPTH) SHARE(MAX_LINK_WORDS) SHARE(STRAIN_ONE) SHARE(MAX_STRAIN);
+    SHARE(CORE_DEPTH) SHARE(MAX_LINK_WORDS) SHARE(STRAIN_ONE) SHARE(STRAIN_SUM)
+    SHARE(STRAIN_POINTS) SHARE(STRAIN_PACES) SHARE(STRAIN_SPACING) SHARE(PACE_ONE)
+    SHARE(MAX_PACE_WORDS) SHARE(LOGARITHM_SHIFT);
 // clang-format on
 
 // The uniforms of links.glsl.
@@ -83,7 +85,7 @@ typedef struct move_arguments {
     gpu_array anchor[3], wind[3], previousP[3], previousVel[3], P[3], vel[3];
     float stretch, shear, bending, drag;
     float seconds, steps, steps_per_beat, rate;
-    gpu_array strain;
+    gpu_array strain, mass_sums;
     strain_gains gains;
     gpu_array spoke_ends, fan_size;
     gpu_array spokes_a[9], spokes_b[9], spokes_c[9];
@@ -176,6 +178,7 @@ static void add_search(gpu_constraints *self, gpu_heap *heap, const mote_constra
         search->key_count *= 2;
 
     search->sizes = self->in.sizes = mote_gpu_atomic_array(heap, sizeof(size_summary) / 4, NULL);
+    self->in.mass_sums = mote_gpu_atomic_array(heap, 2, NULL);
     search->pieces = mote_gpu_array(heap, points, solver->contacts.pieces);
     search->chains = mote_gpu_atomic_array(heap, points + search->key_count, NULL);
     self->sort_points = mote_gpu_variant(heap, (gpu_variant){"link_contacts.comp", "SORT"},
@@ -318,6 +321,9 @@ static void run(void *state, const gpu_solver_call *call) {
         mote_gpu_fill(call->heap, view.kept, 0, KEPT_COLUMNS * (size_t)view.point_count);
         mote_gpu_fill(call->heap, self->in.sizes, 0, sizeof(size_summary) / 4);
     }
+
+    if (call->host.strain && self->in.gains.to_hang > 0)
+        mote_gpu_fill(call->heap, self->in.mass_sums, 0, 2);
 
     // The points' first column is their rows.
     mote_gpu_fill(call->heap, view.points, NO_POINT, view.point_count);

@@ -3,7 +3,6 @@
 #include "finite.glsl"
 #include "link_rest.glsl"
 #include "parts/dialect.glsl"
-#include "strain.glsl"
 
 #include "parts/edge_contact.glsl"
 
@@ -15,7 +14,7 @@ uniform uint pin, mass;
 uniform uvec3 anchor, wind, previousP, previousVel, P, vel;
 uniform float stretch, shear, bending, drag;
 uniform float seconds, steps, steps_per_beat, rate;
-uniform uint strain;
+uniform uint strain, mass_sums;
 uniform float to_crumple, to_catch, to_hang;
 uniform uint spoke_ends, fan_size;
 uniform uvec3 spoke_0, spoke_1, spoke_2, spoke_3, spoke_4, spoke_5, spoke_6, spoke_7, spoke_8;
@@ -24,6 +23,8 @@ uniform uvec4 collider_backstop;
 
 const uint FIND_ROWS = 0u, LOAD_POINTS = 1u, REST_LINKS = 2u, MEASURE_LINKS = 3u;
 const uint BEGIN = 4u, END = 5u, REST_POINTS = 6u;
+
+const uint HEAVIEST = 0u, MEAN_SHARE = 1u; // of `mass_sums`
 
 void find_row(uint row) {
     store_float(fan_size, row, 0.0);
@@ -137,7 +138,7 @@ void set_rest_point(uint point) {
     if (size > 0.0) {
         atomic_max(sizes, 0u, floatBitsToUint(size));
         atomic_add(sizes, 1u, 1u);
-        atomic_add(sizes, 2u, floatBitsToUint(size) >> 23);
+        atomic_add(sizes, 2u, floatBitsToUint(size) >> LOGARITHM_SHIFT);
     }
 }
 
@@ -264,27 +265,57 @@ void store_point(uint point) {
         write_spokes(point, row);
 }
 
+float mass_of(uint point) {
+    return mass == NO_ARRAY ? 1.0 : load_float(mass, load(point_column(ROW), point));
+}
+
+// One task finds the heaviest free point, and a later one their mean, in fixed point as a share of that.
+void weigh_point(uint point) {
+    if (strain == NO_ARRAY || to_hang == 0.0 || load_float(point_column(INVERSE_MASS), point) == 0.0)
+        return;
+
+    if (task == LOAD_POINTS) {
+        atomic_max(mass_sums, HEAVIEST, floatBitsToUint(mass_of(point)));
+        return;
+    }
+    float share = mass_of(point) / uintBitsToFloat(atomic_load(mass_sums, HEAVIEST));
+    atomic_add(mass_sums, MEAN_SHARE, uint(share * MAX_LINK_WORDS / float(point_count)));
+}
+
 // These two are as in solvers/constraints/rate.c.
 void weigh_load(constraint c) {
     if (strain == NO_ARRAY || to_hang == 0.0 || c.kind > EDGE || !(c.rest > 0.0) ||
         is_missing(c.points.x) || is_missing(c.points.y))
         return;
 
-    float ratio = 1.0;
-    if (mass != NO_ARRAY)
-        ratio = load_float(mass, load(point_column(ROW), c.points.x)) /
-                load_float(mass, load(point_column(ROW), c.points.y));
-    float borne = 2.0 * max(ratio, 1.0 / ratio) - (c.kind == LINE ? 1.0 : 1.5);
+    float mean = float(atomic_load(mass_sums, MEAN_SHARE)) / MAX_LINK_WORDS *
+                 uintBitsToFloat(atomic_load(mass_sums, HEAVIEST));
+    float lightness = 1.0 / mass_of(c.points.x) + 1.0 / mass_of(c.points.y);
+    float borne = (mean * lightness - 1.0) * (c.kind == LINE ? 1.0 : 0.5);
     float word = STRAIN_ONE * to_hang * borne * c.weights.y / c.rest + 0.5;
     if (word >= 1.0)
-        atomic_add(strain, 0u, uint(min(word, MAX_LINK_WORDS / float(link_count))));
+        atomic_add(strain, uint(STRAIN_SUM), uint(min(word, MAX_LINK_WORDS / float(link_count))));
 }
 
 void weigh_speed(uint point) {
-    float size = is_missing(point) ? 0.0 : load_float(kept_column(KEPT_SIZE), point);
-    float speed = length(load_vec3(kept_columns(KEPT_VELOCITY), point));
-    add_strain(strain, point, extent_count(rows),
-               size > 0.0 ? max(to_crumple * speed, to_catch) / size : 0.0);
+    if (strain == NO_ARRAY)
+        return;
+
+    uint sized = atomic_load(sizes, 1u);
+    if (point == 0u) {
+        uint typical = (atomic_load(sizes, 2u) / max(sized, 1u) * 2u + 1u) << (LOGARITHM_SHIFT - 1);
+        atomic_store(strain, uint(STRAIN_POINTS), extent_count(rows));
+        atomic_store(strain, uint(STRAIN_SPACING), sized > 0u ? typical : 0u);
+    }
+    if (is_missing(point) || load_float(kept_column(KEPT_SIZE), point) == 0.0)
+        return;
+
+    vec3 frame = spoke_ends == NO_ARRAY ? load_vec3(previousVel, 0u) : vec3(0.0);
+    float pace = to_crumple * distance(load_vec3(kept_columns(KEPT_VELOCITY), point), frame);
+    pace = max(pace, to_catch) / PACE_ONE;
+    float word = pace * pace * pace * pace + 0.5;
+    if (word >= 1.0)
+        atomic_add(strain, uint(STRAIN_PACES), uint(min(word, MAX_PACE_WORDS / float(point_count))));
 }
 
 void visit_link(uint link) {
@@ -311,6 +342,8 @@ void visit_point(uint point) {
         begin_first_step(point);
     else if (task == END)
         store_point(point);
+    if (task == LOAD_POINTS || task == BEGIN)
+        weigh_point(point);
     if (task == END)
         weigh_speed(point);
 }

@@ -12,12 +12,12 @@ uniform int triangle_count, top_level;
 uniform int level; // to refit
 
 // What a size_summary holds.
-const uint LARGEST = 0u, COUNT = 1u, EXPONENT_SUM = 2u;
+const uint LARGEST = 0u, COUNT = 1u, LOGARITHM_SUM = 2u;
 
 float size_cap() {
-    uint typical = atomic_load(sizes, EXPONENT_SUM) / max(atomic_load(sizes, COUNT), 1u);
+    uint typical = atomic_load(sizes, LOGARITHM_SUM) / max(atomic_load(sizes, COUNT), 1u) << LOGARITHM_SHIFT;
     return min(uintBitsToFloat(atomic_load(sizes, LARGEST)),
-               uintBitsToFloat((typical + uint(SIZE_CAP_BITS)) << 23));
+               uintBitsToFloat(((typical >> 23) + uint(SIZE_CAP_BITS)) << 23));
 }
 
 float thickness_for(float size) {
