@@ -3,6 +3,7 @@
 #include "mote/catalog.h"
 #include "support/scratch.h"
 
+#include <complex.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -230,10 +231,42 @@ TEST(a_magnetic_field_adds_no_speed_however_strong) {
     for (int i = 0; i < COUNT_OF(integrators); i++) {
         for (int k = 0; k < COUNT_OF(fields); k++) {
             sample s = after("velocity: [3, 4, 0]", fields[k], integrators[i], 5000);
-            double least = same_text(integrators[i], "rk4") ? 0 : 4.99;
-            assert_between(hypot(hypot(s.v[0], s.v[1]), s.v[2]), least, 5.01);
+            assert_between(hypot(hypot(s.v[0], s.v[1]), s.v[2]), 4.99, 5.01);
         }
     }
+}
+
+// v = u + (v0 - u) e^(z t) across the field, where z = -k - i B and the drift u is -a / z.
+TEST(rk4_is_exact_in_uniform_fields_with_drag) {
+    static const double fields[] = {0, 3, 90, 2000};
+    for (int i = 0; i < 2 * COUNT_OF(fields); i++) {
+        double B = fields[i / 2], k = i % 2 ? 150 : 2, t = 0.07;
+        char force[200];
+        snprintf(
+            force, sizeof force,
+            "lorentz: {charge: 2, electric: [0, 40, 6], magnetic: [0, 0, %g]}, drag: {rate: %g}", B,
+            k);
+        sample s = after("velocity: [8, 0, 1]", force, "rk4", 7);
+
+        double complex z = -k - I * B;
+        double complex drift = -40 * I / z;
+        double complex v = drift + (8 - drift) * cexp(z * t);
+        double complex P = drift * t + (8 - drift) * (cexp(z * t) - 1) / z;
+        double fall = 6 / k;
+        check_vector(s.v, creal(v), cimag(v), fall + (1 - fall) * exp(-k * t), 2e-4);
+        check_vector(s.p, creal(P), cimag(P), fall * t + (1 - fall) * (1 - exp(-k * t)) / k, 1e-6);
+    }
+}
+
+// With B = 20 + 10 x, vy + 20 x + 5 x² stays as it starts, here with a spring along x.
+TEST(rk4_keeps_the_canonical_momentum_in_a_field_that_varies) {
+    sample s = after("velocity: [8, 0, 0]",
+                     "lorentz: {charge: 2, magnetic: 'vec3(0, 0, 20.0 + 10.0 * P.x)'}, "
+                     "field: {vector: 'vec3(-200.0 * P.x, 0, 0)'}",
+                     "rk4", 300);
+    double x = s.p[0];
+    assert_near(s.v[1] + 20 * x + 5 * x * x, 0, 1e-3);
+    assert_near(s.v[0] * s.v[0] + s.v[1] * s.v[1] + 100 * x * x, 64, 5e-3);
 }
 
 TEST(a_field_acts_as_a_force_an_acceleration_or_a_velocity) {
@@ -396,6 +429,8 @@ int main(void) {
         cmocka_unit_test(a_charge_circles_and_drifts_as_the_lorentz_force_says),
         cmocka_unit_test(a_strong_field_turns_a_charge_by_the_exact_angle),
         cmocka_unit_test(a_magnetic_field_adds_no_speed_however_strong),
+        cmocka_unit_test(rk4_is_exact_in_uniform_fields_with_drag),
+        cmocka_unit_test(rk4_keeps_the_canonical_momentum_in_a_field_that_varies),
         cmocka_unit_test(a_field_acts_as_a_force_an_acceleration_or_a_velocity),
         cmocka_unit_test(a_files_field_is_placed_turned_and_bounded),
         cmocka_unit_test(points_settle_on_a_curve_and_run_along_it),

@@ -199,6 +199,20 @@ void mote_start_knockback(fuser *f); // at birth
 void mote_add_knockback(fuser *f);   // before the forces
 void mote_keep_walk(fuser *f);       // after the mover
 
+// effect/fuse/helix.c
+
+#define LEAST_GYRATION 1e-12f // rad/s, so that it can be divided by
+
+typedef struct helix_forces {
+    const ir_value *acceleration;
+    ir_value damping;
+    const ir_value *gyration;
+} helix_forces;
+
+// Moves P and vel on by t seconds.
+void mote_follow_helix(ir_builder *ir, const helix_forces *forces, ir_value t, ir_value P[3],
+                       ir_value vel[3]);
+
 // effect/fuse/integrate.c
 
 // How many columns of state the integrator keeps, after the attributes'.

@@ -7,8 +7,6 @@
 // Evaluating the forces may end a pass, so whatever is needed afterwards waits in a slot.
 #include "effect/fuse/fuser.h"
 
-#define LEAST_GYRATION 1e-12f // rad/s, so that it can be divided by
-
 // The slots of an acceleration, its damping and its gyration.
 enum {
     DAMPING = 3,
@@ -277,18 +275,6 @@ static void add_decayed(const stepper *s, int to, int from, float from_age, int 
             ir_multiply_add(s->ir, get(s, from + i), kept, times(s, get(s, a + i), scale)));
 }
 
-// Here a gyration is a force like any other. That would gain speed past 2.8 radians a substep, so
-// it is held below there.
-static void add_gyration_force(const stepper *s, int forces) {
-    ir_builder *ir = s->ir;
-    ir_value gyration[3];
-    ir_value rate = ir_unary(ir, IR_SQRT, scale_gyration(s, forces, ir_float(ir, 1.0f), gyration));
-    ir_value excess = times(s, rate, part_of_dt(s, 1.0f / 2.8f));
-    add_cross(s, forces, forces, gyration, s->v,
-              ir_binary(ir, IR_DIVIDE, ir_float(ir, 1.0f),
-                        ir_binary(ir, IR_MAX, excess, ir_float(ir, 1.0f))));
-}
-
 static void step_rk4(const stepper *s) {
     int p0 = attribute_slot(s->f, ATTRIBUTE_PREVIOUS_P);
     int v0 = attribute_slot(s->f, ATTRIBUTE_PREVIOUS_VEL);
@@ -301,8 +287,6 @@ static void step_rk4(const stepper *s) {
         float time = rk4_stages[n].time;
         float weight = rk4_stages[n].weight;
         evaluate(s, time, forces);
-        if (s->has_gyration)
-            add_gyration_force(s, forces);
         if (n == 0)
             set(s, first_damping, get(s, forces + DAMPING));
 
@@ -329,6 +313,56 @@ static void step_rk4(const stepper *s) {
 
     drift(s, p0, mean_velocity, 1.0f);
     copy_slots(s, s->v, final_velocity, 3);
+}
+
+// Follows, for half a substep, the helix of a weighted sum of the evaluations from `forces` on.
+static void follow_helix(const stepper *s, int forces, const float weights[4]) {
+    ir_value sums[EVALUATION_SIZE];
+    for (int i = 0; i < EVALUATION_SIZE; i++) {
+        sums[i] = ir_float(s->ir, 0.0f);
+        for (int n = 0; n < 4; n++)
+            if (weights[n] != 0)
+                sums[i] = ir_multiply_add(s->ir, get(s, forces + n * EVALUATION_SIZE + i),
+                                          ir_float(s->ir, weights[n]), sums[i]);
+    }
+
+    ir_value P[3], vel[3];
+    for (int i = 0; i < 3; i++) {
+        P[i] = get(s, s->p + i);
+        vel[i] = get(s, s->v + i);
+    }
+    helix_forces blend = {sums, sums[DAMPING], sums + GYRATION};
+    mote_follow_helix(s->ir, &blend, part_of_dt(s, 0.5f), P, vel);
+    for (int i = 0; i < 3; i++) {
+        set(s, s->p + i, P[i]);
+        set(s, s->v + i, vel[i]);
+    }
+}
+
+// Straight stages would lose speed in a strong gyration. These follow helices, as in Celledoni,
+// Marthinsen and Owren, "Commutator-free Lie group methods", 2003.
+static void step_rk4_on_helices(const stepper *s) {
+    static const float weights[][4] = {{1},
+                                       {0, 1},
+                                       {-1, 0, 2},
+                                       {0.5f, 1.0f / 3, 1.0f / 3, -1.0f / 6},
+                                       {-1.0f / 6, 1.0f / 3, 1.0f / 3, 0.5f}};
+    int p0 = attribute_slot(s->f, ATTRIBUTE_PREVIOUS_P);
+    int v0 = attribute_slot(s->f, ATTRIBUTE_PREVIOUS_VEL);
+    int forces = working_slots(s, 4 * EVALUATION_SIZE);
+    int halfway = working_slots(s, 6);
+
+    for (int n = 0; n < COUNT_OF(rk4_stages); n++) {
+        evaluate(s, rk4_stages[n].time, forces + n * EVALUATION_SIZE);
+        copy_slots(s, s->p, n == 2 ? halfway : p0, 3);
+        copy_slots(s, s->v, n == 2 ? halfway + 3 : v0, 3);
+        follow_helix(s, forces, weights[n]);
+        if (n == 0) {
+            copy_slots(s, halfway, s->p, 3);
+            copy_slots(s, halfway + 3, s->v, 3);
+        }
+    }
+    follow_helix(s, forces, weights[4]);
 }
 
 static stepper begin(fuser *f) {
@@ -372,7 +406,9 @@ static void finish(const stepper *s) {
 void mote_integrate(fuser *f) {
     stepper s = begin(f);
     integrator chosen = f->plan->integrator;
-    if (chosen == INTEGRATOR_RK4)
+    if (chosen == INTEGRATOR_RK4 && s.has_gyration)
+        step_rk4_on_helices(&s);
+    else if (chosen == INTEGRATOR_RK4)
         step_rk4(&s);
     else if (chosen == INTEGRATOR_VERLET)
         step_verlet(&s);
