@@ -58,7 +58,7 @@ typedef struct mote_system_info {
 
     // The scene neither states a capacity nor bounds the particles, so a sim starts with little
     // room for them, and allocates more as they are born. `capacity` is then only mote's own limit.
-    // A derived capacity grows too, in a sim whose rate or life you have raised above the scene's.
+    // A derived capacity grows too, if your spawns, or a rate or life that you raise, outrun it.
     bool grows;
 
     const mote_grid_info *grid; // NULL unless its particles are the centres of a grid's cells

@@ -35,7 +35,7 @@ MOTE_API const mote_live_parameter *mote_effect_parameter(const mote_effect *eff
 // - an attribute has another type, or is new and is none of Cd, pscale, mass and age.
 //
 // Returns the number of systems that inherited particles, or -1 on failure. If any did, `sim` also
-// takes the time, position and rotation of `earlier`. Particles beyond a system's capacity count as
+// takes the time, position and rotation of `earlier`. Particles beyond a stated capacity count as
 // dropped, and pending sub-emitter spawns are lost. A particle stays stuck to the collider of
 // the same name and shape, or of the same set, and otherwise comes free. Set parameters before this
 // call, so that colliders start in the right place.

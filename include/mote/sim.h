@@ -113,7 +113,7 @@ MOTE_API bool mote_sim_set_emitting(mote_sim *sim, bool emitting, mote_error *er
 MOTE_API bool mote_sim_set_detail(mote_sim *sim, float share, mote_error *error);
 
 // Spawns every emitter's `count` now, as if the sim stood at this pose, so that one sim can serve
-// many hits. Give its systems a `capacity` for all of them. Fails if a system's `space` is local.
+// many hits. Fails if a system's `space` is local.
 MOTE_API bool mote_sim_burst(mote_sim *sim, mote_vec3 position, mote_quat rotation,
                              mote_error *error);
 
@@ -197,10 +197,10 @@ typedef struct mote_spawn_column {
 
 // Spawns `count` particles now, even if emitting is stopped. The system's first emitter that is not
 // a sub-emitter creates them, `init` runs, and then `columns` overwrite their values, in the
-// system's `space`. Particles beyond the capacity count as `dropped`. A system that grows may move
-// its columns, and if it cannot, the call fails and spawns nothing. On a GPU, the values are
-// uploaded and nothing is read back, a sim's first spawn compiles shaders, and the particles that
-// fit are still spawned if the system cannot grow.
+// system's `space`. Particles beyond a stated capacity count as `dropped`. Any other system may
+// grow and move its columns, and if it cannot, the call fails and spawns nothing. On a GPU, the
+// values are uploaded and nothing is read back, a sim's first spawn compiles shaders, and the
+// particles that fit are still spawned if the system cannot grow.
 MOTE_API bool mote_sim_spawn(mote_sim *sim, const char *system, int count,
                              const mote_spawn_column *columns, int column_count, mote_error *error);
 

@@ -147,19 +147,16 @@ static bool list_inputs(const compiler *c, particle_system *system, const parame
     return true;
 }
 
-// Lists the constant rates and lives of a plan's emitters, and of their sources'.
-static bool list_capacity_inputs(particle_system *system, const system_plan *plan, int *visits) {
+static bool list_capacity_inputs(const system_plan *plan) {
     const compiler *c = plan->compiler;
     bool ok = true;
     for (int i = 0; ok && i < plan->operators.count && plan->operators.items[i].list == LIST_EMIT;
          i++) {
         const operator_plan *op = &plan->operators.items[i];
-        ok = !op->rate || list_inputs(c, system, op->rate);
+        ok = !op->rate || list_inputs(c, plan->system, op->rate);
         for (int k = 0; ok && k < op->assignments.count; k++)
             if (op->assignments.items[k].attribute == ATTRIBUTE_LIFE)
-                ok = list_inputs(c, system, op->assignments.items[k].value);
-        if (ok && op->source && ++*visits <= MAX_VISITS)
-            ok = list_capacity_inputs(system, &c->plans[op->source->system], visits);
+                ok = list_inputs(c, plan->system, op->assignments.items[k].value);
     }
     return ok;
 }
@@ -194,5 +191,6 @@ bool mote_resolve_capacity(system_plan *plan, const node *given) {
     system->first_capacity =
         system->info.grows ? (int)fmax(first, LEAST_FIRST_CAPACITY) : system->info.capacity;
     system->expected_points = (int)fmin(likely, system->info.capacity);
-    return given || system->info.grows || list_capacity_inputs(system, plan, &(int){0});
+    system->may_grow = !given;
+    return list_capacity_inputs(plan);
 }

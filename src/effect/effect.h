@@ -252,6 +252,7 @@ typedef struct particle_system {
     source_location where;
     int expected_points; // a rough guess
     int first_capacity;  // that a new sim has; info.capacity, unless it grows
+    bool may_grow;       // the scene states no capacity
     int max_events;      // 0 if no events are reported to the host
     bool limits_events;  // the scene states `max_events`, so they do not grow with the system
     bool is_local;       // its points are in the sim's frame, and not the world's
@@ -279,7 +280,7 @@ typedef struct particle_system {
     look_columns looks;
     LIST(blended_column) blended;
     LIST(coarse_column) coarse_columns;
-    LIST(int) capacity_inputs; // the rates and lives that its capacity is derived from
+    LIST(int) capacity_inputs; // the rates and lives that capacities are derived from
     LIST(int) alpha_inputs;    // of its colours, if they are opaque until the host changes them
 
     LIST(emitter) emitters;

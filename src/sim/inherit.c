@@ -144,8 +144,12 @@ static bool prepare(mote_sim *sim, const mote_sim *earlier, mote_error *error) {
     for (int i = 0; ok && i < sim->effect->info.system_count; i++) {
         system_state *successor = &sim->systems[i];
         const system_state *from = find_predecessor(successor, earlier);
-        ok = !from || (mote_reserve_rows(sim, successor, from->points.count) &&
-                       inherit_solvers(successor, from, error));
+        if (!from)
+            continue;
+
+        mote_unbound_system(sim, successor);
+        ok = mote_reserve_rows(sim, successor, from->points.count) &&
+             inherit_solvers(successor, from, error);
     }
     if (!ok)
         sim->executor->show(sim, sim->blend);

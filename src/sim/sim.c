@@ -178,8 +178,10 @@ bool mote_sim_restart(mote_sim *sim, const mote_sim_desc *desc, mote_error *erro
                     "a restart cannot change a sim's `interpolate` or `colliders`");
 
     memcpy(sim->inputs, sim->effect->inputs.items, sim->effect->inputs.count * sizeof *sim->inputs);
-    for (int i = 0; i < sim->effect->info.system_count; i++)
+    for (int i = 0; i < sim->effect->info.system_count; i++) {
         sim->systems[i].grows = sim->effect->systems[i].info.grows;
+        sim->systems[i].is_unbounded = false;
+    }
     sim->steps = 0;
     sim->endless_loop = NULL;
     sim->motion = mote_motion_at_origin();

@@ -20,10 +20,11 @@ typedef struct solver_state {
 typedef struct system_state {
     mote_points points;
     const particle_system *system;
-    int capacity; // the rows that it has room for now
-    bool grows;   // as the system's info says, or since the host has outrun a derived capacity
-    int thinning; // each point stands for this many; 1 in any but a thinned sim
-    int newborn;  // the first row born in this substep
+    int capacity;      // the rows that it has room for now
+    bool grows;        // as the system's info says, or since the host has outrun a derived capacity
+    bool is_unbounded; // see mote_unbound_system
+    int thinning;      // each point stands for this many; 1 in any but a thinned sim
+    int newborn;       // the first row born in this substep
     uint32_t next_id;
     int64_t next_substep; // the first substep whose births are still to come
 

@@ -1,5 +1,6 @@
 // The host's access to a sim's state: the columns, their bounds and their hash.
 #include "sim/snapshot/serialize.h"
+#include "sim/storage.h"
 
 #define ACCUMULATORS 8 // independent minima and maxima, so that compilers vectorise
 
@@ -46,11 +47,13 @@ const void *mote_sim_display_column(const mote_sim *sim, const char *system, con
 
 void *mote_sim_edit_column(mote_sim *sim, const char *system, const char *column,
                            mote_error *error) {
-    const system_state *state = mote_find_system_state(sim, system, error);
+    system_state *state = mote_find_system_state(sim, system, error);
     int index = state ? mote_find_writable_column(sim, state, column, error) : NO_COLUMN;
     if (index == NO_COLUMN || !mote_begin_edit(sim, error))
         return NULL;
 
+    if (same_text(column, "life") || same_text(column, "age"))
+        mote_unbound_system(sim, state);
     sim->start.is_open = false;
     mote_follow_rows(state);
     return state->columns[index];

@@ -257,6 +257,22 @@ void mote_destroy_storage(mote_sim *sim, system_state *state) {
 
 // Growth
 
+void mote_unbound_system(mote_sim *sim, system_state *state) {
+    if (state->is_unbounded)
+        return;
+
+    state->is_unbounded = true;
+    state->grows |= state->system->may_grow;
+    for (int i = 0; i < sim->effect->info.system_count; i++) {
+        const particle_system *child = &sim->effect->systems[i];
+        for (int k = 0; k < child->emitters.count; k++) {
+            const birth_source *from = child->emitters.items[k].source;
+            if (from && &sim->systems[from->system] == state)
+                mote_unbound_system(sim, &sim->systems[i]);
+        }
+    }
+}
+
 void mote_review_capacities(mote_sim *sim) {
     const uint32_t *given = sim->effect->inputs.items;
     for (int i = 0; i < sim->effect->info.system_count; i++) {
@@ -264,8 +280,8 @@ void mote_review_capacities(mote_sim *sim) {
         sim->systems[i].grows |= system->info.grows;
         for (int k = 0; k < system->capacity_inputs.count; k++) {
             int input = system->capacity_inputs.items[k];
-            sim->systems[i].grows |=
-                float_of_bits(sim->inputs[input]) > float_of_bits(given[input]);
+            if (float_of_bits(sim->inputs[input]) > float_of_bits(given[input]))
+                mote_unbound_system(sim, &sim->systems[i]);
         }
     }
 }

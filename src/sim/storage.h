@@ -23,8 +23,11 @@ MOTE_PRIVATE_API bool mote_reserve_requests(mote_sim *sim, system_state *state, 
                                             int64_t count);
 MOTE_PRIVATE_API bool mote_reserve_events(mote_sim *sim, system_state *state, int64_t count);
 
-// Lets each system grow from now on if a constant that its capacity is derived from has been
-// raised.
+// The host is giving a system more or older points than its emitters would. From now on it may
+// grow, as may the systems that it spawns into, unless they state a capacity.
+void mote_unbound_system(mote_sim *sim, system_state *state);
+
+// Does that for each system whose rate or life has been raised.
 void mote_review_capacities(mote_sim *sim);
 
 // Reports the first failure to grow since the last check.

@@ -49,10 +49,13 @@ TEST(growing_changes_no_result_and_drops_no_birth) {
     }
 }
 
-TEST(a_derived_capacity_grows_once_the_host_has_raised_a_rate) {
+TEST(a_derived_capacity_grows_once_the_host_outruns_it) {
     running run;
     open_with_room(&run, DERIVED_CAPACITIES, LITTLE_ROOM, NULL);
     check_raised_rate(&run);
+    run_close(&run);
+    open_with_room(&run, DERIVED_CAPACITIES, LITTLE_ROOM, NULL);
+    check_host_spawns(&run);
     run_close(&run);
 }
 
@@ -199,7 +202,7 @@ TEST(a_renderer_grows_with_its_sim) {
 
 int main(int count, char **arguments) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_derived_capacity_grows_once_the_host_has_raised_a_rate),
+        cmocka_unit_test(a_derived_capacity_grows_once_the_host_outruns_it),
         cmocka_unit_test(growing_changes_no_result_and_drops_no_birth),
         cmocka_unit_test(a_steady_system_never_waits_for_its_count),
         cmocka_unit_test(a_steady_sub_emitter_never_waits_for_its_count),

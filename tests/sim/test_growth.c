@@ -262,8 +262,52 @@ TEST(a_raised_life_makes_a_derived_capacity_grow_but_not_a_stated_one) {
     }
 }
 
+TEST(a_derived_capacity_takes_all_that_the_host_spawns) {
+    running run;
+    run_open(&run, DERIVED_CAPACITIES, NULL);
+    size_t limit = mote_sim_snapshot_limit(run.sim);
+    require(mote_sim_spawn(run.sim, "s", 1, NULL, 0, NULL));
+    assert_int_equal(mote_sim_snapshot_limit(run.sim), limit);
+    require(mote_sim_restart(run.sim, NULL, NULL));
+    check_host_spawns(&run);
+    run_close(&run);
+
+    run_open(&run, ONE_SYSTEM "    emit: [point: {count: 10, life: 1}]\n", NULL);
+    for (int hit = 0; hit < 30; hit++)
+        require(mote_sim_burst(run.sim, mote_vec3_make(1, 0, 0), mote_quat_identity(), NULL));
+    assert_int_equal(grower(&run)->count, 310);
+    run_close(&run);
+}
+
+TEST(a_derived_capacity_follows_lives_that_the_host_writes) {
+    running run;
+    run_open(&run, DERIVED_CAPACITIES, NULL);
+    for (int step = 0; step < 30; step++) {
+        run_steps(&run, 1);
+        float *life = mote_sim_edit_column(run.sim, "s", "life", NULL);
+        life[grower(&run)->count - 1] = 9;
+    }
+    assert_int_equal(grower(&run)->count, 30);
+    run_close(&run);
+}
+
+TEST(a_reload_with_a_shorter_life_loses_no_point) {
+    running earlier, later;
+    run_open(&earlier, DERIVED_CAPACITIES, &(run_setup){.settings = {"s.point.life=9"}});
+    run_steps(&earlier, 30);
+    run_open(&later, DERIVED_CAPACITIES, NULL);
+    assert_int_equal(mote_sim_inherit(later.sim, earlier.sim, NULL), 2);
+    run_steps(&later, 2);
+    assert_int_equal(grower(&later)->count, 32);
+    run_close(&earlier);
+    run_close(&later);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_derived_capacity_takes_all_that_the_host_spawns),
+        cmocka_unit_test(a_derived_capacity_follows_lives_that_the_host_writes),
+        cmocka_unit_test(a_reload_with_a_shorter_life_loses_no_point),
         cmocka_unit_test(a_derived_capacity_grows_once_the_host_has_raised_a_rate),
         cmocka_unit_test(a_raised_life_makes_a_derived_capacity_grow_but_not_a_stated_one),
         cmocka_unit_test(growing_changes_no_result_and_drops_no_birth),

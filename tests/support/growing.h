@@ -70,6 +70,16 @@ static const char *const growing_styles[] = {
     ONE_SYSTEM "    emit: [point: {rate: 60, life: 0.05}]\n" \
                "  - name: t\n    emit: [point: {source: s, event: birth, count: 2, life: 1}]\n"
 
+// Each of the host's points has two children, as has each of the emitter's.
+static inline void check_host_spawns(running *run) {
+    run_steps(run, 2);
+    require(mote_sim_spawn(run->sim, "s", 500, NULL, 0, NULL));
+    run_steps(run, 2);
+    assert_int_equal(mote_sim_points(run->sim, "s")->births, 504);
+    assert_int_equal(mote_sim_points(run->sim, "t")->count, 1008);
+    assert_int_equal(run->recorder.warnings, 0);
+}
+
 static inline void check_raised_rate(running *run) {
     run_steps(run, 2);
     require(mote_sim_set(run->sim, "s.point.rate", &(float){3000}, 1, NULL));

@@ -52,7 +52,7 @@
 
 #define SYSTEM(F) \
     F(info, INSIDE, mote_system_info) F(where, LOCATION) F(expected_points, NUMBER) \
-    F(first_capacity, NUMBER) F(max_events, NUMBER) F(limits_events, NUMBER) \
+    F(first_capacity, NUMBER) F(may_grow, NUMBER) F(max_events, NUMBER) F(limits_events, NUMBER) \
     F(is_local, NUMBER) F(has_map, NUMBER) F(uses_rows, NUMBER) F(may_kill, NUMBER) F(reads_pose, NUMBER) \
     F(fades, NUMBER) F(steps_with_next, NUMBER) F(counts_on_cpu, NUMBER) F(varying, STRUCT) \
     F(state_columns, NUMBER) F(kept_columns, NUMBER) F(all_columns, NUMBER) \

@@ -91,6 +91,7 @@ bool mote_sim_spawn(mote_sim *sim, const char *system, int count, const mote_spa
 
         // A device's count is not known here, so its executor makes any further room.
         sync_start(sim);
+        mote_unbound_system(sim, state);
         int64_t present = sim->executor->read_back ? 0 : state->points.count;
         if (!mote_reserve_rows(sim, state, present + count))
             return mote_check_growth(sim, error);
@@ -150,9 +151,13 @@ bool mote_sim_burst(mote_sim *sim, mote_vec3 position, mote_quat rotation, mote_
     bool ok = mote_check_loops(sim, error);
     for (int i = 0; i < sim->effect->info.system_count; i++) {
         system_state *state = &sim->systems[i];
-        for (int k = 0; ok && k < state->system->emitters.count; k++)
-            ok = burst_size(state->system, k) == 0 ||
-                 mote_spawn_now(sim, state, k, burst_size(state->system, k), error);
+        for (int k = 0; ok && k < state->system->emitters.count; k++) {
+            if (burst_size(state->system, k) == 0)
+                continue;
+
+            mote_unbound_system(sim, state);
+            ok = mote_spawn_now(sim, state, k, burst_size(state->system, k), error);
+        }
     }
     sim->motion = kept;
     return ok;

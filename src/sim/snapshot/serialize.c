@@ -209,20 +209,22 @@ static bool makes_room(const serializer *stream) {
     return stream->task == SERIALIZE_CHECK && !stream->has_failed;
 }
 
-// The host may have lowered a rate again, while the points that it gave live on.
+// The points that the host's spawns or raised rates gave live on.
 static void serialize_growth(serializer *stream, system_state *state) {
     const particle_system *system = state->system;
     stream->is_unhashed = true;
     bool grew = stream->version != 1 && mote_serialize_flag(stream, &(bool){state->grows});
     stream->is_unhashed = false;
-    if (makes_room(stream) && system->capacity_inputs.count > 0)
+    if (makes_room(stream) && system->may_grow)
         state->grows |= grew;
 }
 
 static int max_rows(const serializer *stream, const system_state *state) {
     if (!state->grows)
         return 0;
-    return stream->task == SERIALIZE_LIMIT ? MAX(state->capacity, LEAST_LIMIT_ROWS) : MAX_POINTS;
+    if (stream->task != SERIALIZE_LIMIT)
+        return MAX_POINTS;
+    return MAX(state->capacity, state->system->info.grows ? LEAST_LIMIT_ROWS : 0);
 }
 
 // A capacity that was derived changes with the constants, so it is enough that the points fit.

@@ -82,7 +82,7 @@ mote_agent mote_crowd_add(mote_crowd *crowd, const mote_agent_desc *desc, mote_e
         return 0;
 
     int row = crowd->view.count;
-    if (row == crowd->solver->desc.capacity && !(crowd->sim && crowd->system->grows))
+    if (row == crowd->solver->desc.capacity && !(crowd->sim && crowd->system->system->may_grow))
         return FAIL(error, MOTE_ERROR_LIMIT, "the crowd is at its capacity of %d agents%s", row,
                     crowd->sim ? "; give its system a larger `capacity`" : "");
 
