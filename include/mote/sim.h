@@ -1,5 +1,5 @@
 // A sim is a running instance of an effect. It allocates all its memory when it is created, but for
-// the systems whose mote_system_info says that they grow.
+// the systems that grow: see mote_system_info.
 //
 // The API calls particles "points", and their spawning "births". Units are metres and seconds. A
 // `system` argument is a particle system's name, and may be NULL if the effect has only one.

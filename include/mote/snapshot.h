@@ -14,8 +14,9 @@
 #include "mote/sim.h"
 
 // The size in bytes of a snapshot taken now, and the largest that this sim's can ever be. The
-// limit holds while no system that grows has passed a million particles, or the room that it has
-// now. Both return 0 if the sim is NULL, and SIZE_MAX if the size overflows size_t.
+// limit holds until a system outgrows the room that it has now; if mote_system_info says that it
+// grows, also up to a million particles. Both return 0 if the sim is NULL, and SIZE_MAX if the size
+// overflows size_t.
 MOTE_API size_t mote_sim_snapshot_size(const mote_sim *sim);
 MOTE_API size_t mote_sim_snapshot_limit(const mote_sim *sim);
 

@@ -234,11 +234,10 @@ typedef struct varying_substeps {
     int solver;      // its index
 
     // Of a fluid or a heap.
-    float spacing;     // m: the side of the cube that a point takes up; else 0
-    float depth;       // m, that its emitters' points would settle to
-    float softness;    // 1 over the most that the least substeps bear of gravity times depth
-    float gravity[3];  // with the scene's constants
-    int gravity_input; // of a part of that which the host can set, or 0
+    float spacing;  // m: the side of the cube that a point takes up; else 0
+    float depth;    // m, that its emitters' points would settle to
+    float softness; // 1 over the most that the least substeps bear of gravity times depth
+    float gravity;  // m/s², that the scene's constants give
     int dimensions;
 
     // Of cloth, for its first step.
@@ -265,6 +264,7 @@ typedef struct particle_system {
 
     bool steps_with_next; // the two take their substeps in turn, as they are joined through a grid
     varying_substeps varying;
+    const effect_program *weight; // if that has a spacing: the acceleration that all points share
 
     // The first info.column_count columns are its attributes. Up to `kept_columns` they persist
     // with their point, though past `state_columns` only to be drawn. The rest are scratch within a

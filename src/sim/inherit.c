@@ -169,6 +169,8 @@ int mote_sim_inherit(mote_sim *sim, const mote_sim *earlier, mote_error *error) 
             inherit_points(sim, successor, from);
             mote_renumber_stuck(sim, successor, earlier, from);
             mote_set_extra_substeps(sim, successor, from->extra_substeps);
+            successor->borne_gravity = from->borne_gravity;
+            successor->spawned_depth = from->spawned_depth;
             inherited++;
         }
     }

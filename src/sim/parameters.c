@@ -115,14 +115,6 @@ static double load(const void *values, precision given, int index) {
     return given == DOUBLES ? ((const double *)values)[index] : ((const float *)values)[index];
 }
 
-// `earlier` has the first values that the parameter had until now.
-static void prepare_for(mote_sim *sim, const live_parameter *changed, const uint32_t earlier[3]) {
-    mote_review_capacities(sim);
-    for (int i = 0; i < sim->effect->info.system_count; i++)
-        if (sim->effect->systems[i].varying.gravity_input == changed->input)
-            mote_foresee_gravity(sim, &sim->systems[i], earlier);
-}
-
 static bool set_values(mote_sim *sim, int handle, const void *values, precision given, int count,
                        mote_error *error) {
     if (!check_call(sim, handle, values, count, error))
@@ -136,8 +128,6 @@ static bool set_values(mote_sim *sim, int handle, const void *values, precision 
     if (is_valid && sim->motion.is_posed)
         mote_reset_origins(sim, found);
 
-    uint32_t earlier[3];
-    memcpy(earlier, sim->inputs + found->input, MIN(count, 3) * sizeof *earlier);
     for (int i = 0; is_valid && i < count; i++) {
         uint32_t bits = encode(found->info.scalar_type, load(values, given, i));
         if (sim->inputs[found->input + i] != bits && !found->info.is_style)
@@ -145,7 +135,7 @@ static bool set_values(mote_sim *sim, int handle, const void *values, precision 
         sim->inputs[found->input + i] = bits;
     }
     if (is_valid)
-        prepare_for(sim, found, earlier);
+        mote_review_capacities(sim);
     float_mode_leave(host_mode);
     return is_valid;
 }

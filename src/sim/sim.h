@@ -32,6 +32,7 @@ typedef struct system_state {
     float extra_substeps; // the whole part is taken, and cloth's rate has the rest too
     atomic_uint strain[STRAIN_WORDS];
     float cloth_spacing; // m, as last measured
+    float borne_gravity; // m/s², that it has been readied for
     float spawned_depth; // m: the most that the host's spawns have filled
     struct {
         float count;
@@ -513,14 +514,13 @@ void mote_adapt_substeps(mote_sim *sim);
 // Before a step, takes the substeps that cloth needs if a collider is to move so fast, in m/s.
 void mote_foresee_blow(mote_sim *sim, system_state *state, float speed);
 
-// Takes the substeps that the depth of the host's spawn will need. `P` has its positions, or NULL
-// for an axis that it does not give.
-void mote_foresee_depth(mote_sim *sim, system_state *state, const mote_spawn_column *const P[3],
-                        int count);
+// Notes the bounds of the host's spawn. `P` has its positions, or NULL for an axis that it does not
+// give.
+void mote_note_spawn(system_state *state, const mote_spawn_column *const P[3], int count);
 
-// Takes the substeps that its gravity will need, if that is now much more than with the `earlier`
-// values of its `gravity_input`.
-void mote_foresee_gravity(mote_sim *sim, system_state *state, const uint32_t earlier[3]);
+// Before a step of a system that has a `weight`, with the time set: takes the substeps that a new
+// weight or the host's spawns will need.
+void mote_foresee_load(mote_sim *sim, system_state *state);
 
 // Between steps. It is held within what the system may take.
 void mote_set_extra_substeps(mote_sim *sim, system_state *state, float extra);

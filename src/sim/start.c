@@ -55,11 +55,8 @@ void mote_restart(mote_sim *sim) {
         mote_set_extra_substeps(sim, &sim->systems[i], 0);
         memset(&sim->systems[i].spawned, 0, sizeof sim->systems[i].spawned);
         sim->systems[i].spawned_depth = sim->systems[i].cloth_spacing = 0;
+        sim->systems[i].borne_gravity = 0;
     }
-    for (int i = 0; i < sim->effect->info.system_count; i++)
-        mote_foresee_gravity(sim, &sim->systems[i],
-                             sim->effect->inputs.items +
-                                 sim->effect->systems[i].varying.gravity_input);
     serializer stream = {.task = SERIALIZE_RESTORE,
                          .from = sim->start.blank_solvers,
                          .size = sim->start.size,

@@ -177,8 +177,15 @@ static void look_ahead(mote_sim *sim, system_state *state) {
 static void begin_step(mote_sim *sim) {
     if (sim->steps == 0)
         mote_save_previous_inputs(sim);
-    count_substeps(sim);
     mote_begin_path_step(&sim->motion);
+    for (int i = 0; i < sim->effect->info.system_count; i++) {
+        system_state *state = &sim->systems[i];
+        if (state->system->weight) {
+            set_time(sim, state, sim->steps * substep_count(state));
+            mote_foresee_load(sim, state);
+        }
+    }
+    count_substeps(sim);
     mote_step_colliders(sim);
     if (sim->effect->loop_steps > 0 && sim->steps == lap_start(sim))
         mote_begin_lap(sim);

@@ -24,7 +24,6 @@
 #define FALL 0.2
 #define SLACK_STRAIN 0.8
 
-#define SUDDEN_LOAD 2   // a weight that comes at once squashes this many times as far
 #define SUDDEN_RISE 1.1 // of gravity: for less, the strain gives warning enough
 
 #define FORESEEN_FALL 2.0 // slowly enough to outlast the rebound from an impact
@@ -63,52 +62,11 @@ static void set_joined(mote_sim *sim, system_state *state, float extra) {
     while (state++->system->steps_with_next);
 }
 
-// Its strength and the axis that it is nearest to, if the part that the host can set is `given`.
-static double gravity_with(const mote_sim *sim, const varying_substeps *own,
-                           const uint32_t given[3], int *down) {
-    const uint32_t *first = sim->effect->inputs.items + own->gravity_input;
-    double sum[3];
-    for (int k = 0; k < 3; k++)
-        sum[k] =
-            own->gravity[k] +
-            (own->gravity_input ? (double)float_of_bits(given[k]) - float_of_bits(first[k]) : 0);
-
-    *down = 1;
-    for (int k = 0; k < 3; k++)
-        *down = fabs(sum[k]) > fabs(sum[*down]) ? k : *down;
-    return sqrt(sum[0] * sum[0] + sum[1] * sum[1] + sum[2] * sum[2]);
-}
-
-static void bear_sudden_load(mote_sim *sim, system_state *state, double gravity, double depth) {
-    double load = gravity * depth * state->system->varying.softness;
-    double times = load > 1 ? sqrt(SUDDEN_LOAD * load) : 1;
-    double extra = ceil(state->system->info.substeps * fmin(times - 1, MAX_STIFFENING));
-    set_joined(sim, state, fmaxf((float)extra, state->extra_substeps));
-}
-
-void mote_foresee_gravity(mote_sim *sim, system_state *state, const uint32_t earlier[3]) {
+void mote_note_spawn(system_state *state, const mote_spawn_column *const P[3], int count) {
     const varying_substeps *own = &state->system->varying;
-    if (own->spacing == 0 || !has_default_speed(sim, state))
+    if (own->spacing == 0 || !P[0] || !P[1] || (own->dimensions == 3 && !P[2]))
         return;
 
-    int down;
-    double gravity = gravity_with(sim, own, sim->inputs + own->gravity_input, &down);
-    if (gravity > SUDDEN_RISE * gravity_with(sim, own, earlier, &down))
-        bear_sudden_load(sim, state, gravity, fmaxf(own->depth, state->spawned_depth));
-}
-
-// The points will lie at least as deep as they would if they were spread over their bounds.
-void mote_foresee_depth(mote_sim *sim, system_state *state, const mote_spawn_column *const P[3],
-                        int count) {
-    const varying_substeps *own = &state->system->varying;
-    if (own->spacing == 0 || count == 0 || !has_default_speed(sim, state) || !P[0] || !P[1] ||
-        (own->dimensions == 3 && !P[2]))
-        return;
-
-    int down;
-    double gravity = gravity_with(sim, own, sim->inputs + own->gravity_input, &down);
-    double depth = own->spacing * ((double)state->spawned.count + count);
-    double height = 0;
     for (int k = 0; k < own->dimensions; k++) {
         float *low = &state->spawned.low[k];
         float *high = &state->spawned.high[k];
@@ -118,17 +76,67 @@ void mote_foresee_depth(mote_sim *sim, system_state *state, const mote_spawn_col
             *low = is_first ? at : MIN(*low, at);
             *high = is_first ? at : MAX(*high, at);
         }
+    }
+    state->spawned.count += (float)count;
+}
 
-        double side = (double)*high - *low + own->spacing;
+// The host's new points will lie at least as deep as they would if they were spread over their
+// bounds. Points that are born on top of each other will spread sideways.
+static double take_spawned_depth(system_state *state, int down) {
+    const varying_substeps *own = &state->system->varying;
+    double depth = (double)own->spacing * state->spawned.count;
+    double height = 0;
+    for (int k = 0; k < own->dimensions; k++) {
+        double side = (double)state->spawned.high[k] - state->spawned.low[k] + own->spacing;
         height = k == down ? side : height;
         depth *= k == down ? 1 : own->spacing / side;
     }
-    state->spawned.count += (float)count;
+    memset(&state->spawned, 0, sizeof state->spawned);
+    return fmin(fmin(depth, height), 1e9);
+}
 
-    // Points that are born on top of each other will spread sideways.
-    depth = fmin(depth, height);
-    state->spawned_depth = (float)fmin(fmax(depth, state->spawned_depth), 1e9);
-    bear_sudden_load(sim, state, gravity, depth);
+// Returns its strength, and the axis that it is nearest to.
+static double measure_gravity(mote_sim *sim, const system_state *state, int *down) {
+    float pull[3];
+    double squared = 0;
+    mote_run_scalars(sim, state->system->weight, 1, pull, 3);
+
+    *down = 1;
+    for (int k = 0; k < 3; k++) {
+        *down = fabsf(pull[k]) > fabsf(pull[*down]) ? k : *down;
+        squared += (double)pull[k] * pull[k];
+    }
+    return squared < FLT_MAX ? sqrt(squared) : 0;
+}
+
+// The part of a weight that comes at once squashes twice as far.
+static void bear_load(mote_sim *sim, system_state *state, double gravity, double borne,
+                      double depth) {
+    double softness = depth * state->system->varying.softness;
+    if (gravity * softness <= 1 || !has_default_speed(sim, state))
+        return;
+
+    double times = sqrt((2 * gravity - borne) * softness);
+    double extra = ceil(state->system->info.substeps * fmin(times - 1, MAX_STIFFENING));
+    set_joined(sim, state, fmaxf((float)extra, state->extra_substeps));
+}
+
+void mote_foresee_load(mote_sim *sim, system_state *state) {
+    const varying_substeps *own = &state->system->varying;
+    int down;
+    double gravity = measure_gravity(sim, state, &down);
+    double spawned = take_spawned_depth(state, down);
+    state->spawned_depth = fmaxf((float)spawned, state->spawned_depth);
+    bear_load(sim, state, gravity, 0, spawned);
+
+    // The default speed was chosen for the scene's own gravity, on points that start at rest.
+    bool is_first = sim->steps == -sim->effect->warm_steps;
+    double borne = is_first ? own->gravity : state->borne_gravity;
+    bool has_risen = gravity > SUDDEN_RISE * borne;
+    if (has_risen)
+        bear_load(sim, state, gravity, is_first ? 0 : borne,
+                  fmaxf(own->depth, state->spawned_depth));
+    state->borne_gravity = (float)(has_risen ? gravity : fmin(gravity, borne));
 }
 
 // How many times its least rate cloth needs for that pace. That is any number while its spacing is
@@ -156,7 +164,6 @@ static double take_strain(const mote_sim *sim, system_state *state) {
     uint32_t words[STRAIN_WORDS];
     for (int i = 0; i < STRAIN_WORDS; i++)
         words[i] = atomic_exchange(&state->strain[i], 0);
-    memset(&state->spawned, 0, sizeof state->spawned);
 
     float spacing = float_of_bits(words[STRAIN_SPACING]);
     state->cloth_spacing = spacing > 0 ? fminf(spacing, FLT_MAX) : 0;

@@ -78,6 +78,31 @@ TEST(gravity_that_the_host_switches_on_makes_no_bounce) {
     }
 }
 
+TEST(a_weight_from_keys_or_any_force_makes_no_bounce) {
+    static const char *const weights[] = {
+        "gravity: {acceleration: {keys: [[0.1, [0, 0, 0]], [0.1, [0, -60, 0]]]}}",
+        "gravity: {acceleration: 'vec3(0.0, -60.0 * smoothstep(0.0, 0.4, time), 0.0)'}",
+        "field: {vector: [0, -20, 0]}, curl: {strength: 0.01}",
+        "kernel: {code: 'void main() { accel.y -= time > 0.1 ? 20.0 : 0.0; }'}"};
+    for (int i = 0; i < COUNT_OF(weights) * COUNT_OF(materials); i++) {
+        running run;
+        run_open(&run,
+                 scene_text(ONE_SYSTEM
+                            "    emit: [lattice: {size: [0.5, 10, 0], position: [0, 5, 0], "
+                            "spacing: 0.25}]\n"
+                            "    forces: [%s, %s]\n"
+                            "    update: [collide_box: {size: [0.5001, 200, 9], "
+                            "position: [0, 100, 0], container: true}]\n",
+                            materials[i % 2], weights[i / 2]),
+                 NULL);
+        for (int step = 0; step < 50; step++) {
+            run_steps(&run, 1);
+            assert_near(depth_of(&run), 10, 0.04 * 10);
+        }
+        run_close(&run);
+    }
+}
+
 // Two hundred points fall into a shaft that is two wide, from an emitter that gives no hint of it.
 static double depth_when_poured(const char *force) {
     running run;
@@ -186,6 +211,7 @@ int main(void) {
         cmocka_unit_test(what_the_host_spawns_bears_its_weight),
         cmocka_unit_test(what_the_host_spawns_neither_sags_nor_leaps),
         cmocka_unit_test(gravity_that_the_host_switches_on_makes_no_bounce),
+        cmocka_unit_test(a_weight_from_keys_or_any_force_makes_no_bounce),
         cmocka_unit_test(what_is_poured_into_a_shaft_bears_its_weight),
         cmocka_unit_test(substeps_keep_time_and_fall_again_without_the_load),
         cmocka_unit_test(a_shallow_pool_or_a_stated_speed_takes_no_more_substeps),

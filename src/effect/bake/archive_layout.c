@@ -55,6 +55,7 @@
     F(first_capacity, NUMBER) F(may_grow, NUMBER) F(max_events, NUMBER) F(limits_events, NUMBER) \
     F(is_local, NUMBER) F(has_map, NUMBER) F(uses_rows, NUMBER) F(may_kill, NUMBER) F(reads_pose, NUMBER) \
     F(fades, NUMBER) F(steps_with_next, NUMBER) F(counts_on_cpu, NUMBER) F(varying, STRUCT) \
+    F(weight, PROGRAM) \
     F(state_columns, NUMBER) F(kept_columns, NUMBER) F(all_columns, NUMBER) \
     F(dt_column, NUMBER) F(frame_column, NUMBER) F(heading_column, NUMBER) \
     F(strand_column, NUMBER) F(motion_column, NUMBER) F(looks, STRUCT) \

@@ -125,19 +125,9 @@ static void drop_program(side_program *side) {
 // code, so it is taken off the effect's list.
 static const effect_program *finish_program(side_program *side, const ir_value *results,
                                             int count) {
-    fuser *f = &side->f;
-    mote_fuser_drop_slots(f, f->slots.count);
-    f->slots.capacity = 0;
-    mote_fuser_add_slots(f, count, 0);
-    for (int i = 0; i < f->slots.count; i++)
-        *slot_value(f, i) = results[i];
-
-    side->built.raises = false;
-    if (!mote_fuser_end(f))
-        return NULL;
-
-    f->plan->compiler->effect->programs.count--;
-    return side->built.passes.items[0].program;
+    const effect_program *program = mote_fuser_end_with(&side->f, results, count);
+    side->f.plan->compiler->effect->programs.count -= program != NULL;
+    return program;
 }
 
 static bool has_expression(const parameter_value *value) {

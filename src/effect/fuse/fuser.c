@@ -257,7 +257,7 @@ static void lower_code(fuser *f, const operator_plan *op) {
     f->origin = 0;
 }
 
-static void lower_operator(fuser *f, const operator_plan *op) {
+void mote_fuser_lower(fuser *f, const operator_plan *op) {
     f->current = op;
     f->ir.where = op->where;
     mote_fuser_start_code(f, hash_text((uint32_t)f->pass, op->path));
@@ -316,7 +316,7 @@ void mote_fuse_operator(fuser *f, const operator_plan *op) {
         int length = f->ir.code.count;
         memcpy(before, f->slots.items, size);
         f->needs_cut = false;
-        lower_operator(f, op);
+        mote_fuser_lower(f, op);
         const solver_mover *mover = op->solver ? op->solver->kind->mover : NULL;
         if (mover && !mover->may_kill(op->solver->setup))
             f->host.killed = killed;
@@ -401,4 +401,14 @@ bool mote_fuser_end(fuser *f) {
             f->ir.failed |=
                 !PUSH(f->plan->compiler->memory, f->stage->watched, f->slots.items[i].column);
     return !f->ir.failed;
+}
+
+const effect_program *mote_fuser_end_with(fuser *f, const ir_value *results, int count) {
+    f->slots.count = 0;
+    f->host.killed = IR_FALSE;
+    f->stage->raises = false;
+    mote_fuser_add_slots(f, count, 0);
+    for (int i = 0; i < f->slots.count; i++)
+        *slot_value(f, i) = results[i];
+    return mote_fuser_end(f) ? f->stage->passes.items[0].program : NULL;
 }

@@ -68,11 +68,17 @@ int mote_fuser_add_slots(fuser *f, int count, int column);
 void mote_fuse_operator(fuser *f, const operator_plan *op);
 void mote_fuse_list(fuser *f, list_kind list);
 
+// Only the operator's own code: it cuts no pass, and runs no solver.
+void mote_fuser_lower(fuser *f, const operator_plan *op);
+
 // Whether ending the pass here would store, kill or scatter anything.
 bool mote_fuser_has_work(const fuser *f);
 void mote_fuser_cut(fuser *f);
 
 bool mote_fuser_end(fuser *f);
+
+// Ends a program for mote_run_scalars, which stores the results and does nothing else.
+const effect_program *mote_fuser_end_with(fuser *f, const ir_value *results, int count);
 
 // For a program that only computes values: it will store no slot before `first`, and kill nothing.
 void mote_fuser_drop_slots(fuser *f, int first);
@@ -198,6 +204,10 @@ int mote_knockback_columns(const system_plan *plan);
 void mote_start_knockback(fuser *f); // at birth
 void mote_add_knockback(fuser *f);   // before the forces
 void mote_keep_walk(fuser *f);       // after the mover
+
+// effect/fuse/weight.c
+
+bool mote_build_weight(system_plan *plan);
 
 // effect/fuse/helix.c
 

@@ -194,12 +194,7 @@ static const effect_program *build_sampler(system_plan *plan, const operator_pla
         mote_lower_value(&f, value, samples + i * size);
     }
 
-    f.slots.count = 0;
-    f.host.killed = IR_FALSE;
-    mote_fuser_add_slots(&f, count * size, 0);
-    for (int i = 0; i < f.slots.count; i++)
-        *slot_value(&f, i) = samples[i];
-    return mote_fuser_end(&f) ? evaluation.passes.items[0].program : NULL;
+    return mote_fuser_end_with(&f, samples, count * size);
 }
 
 // The sim reads a constant rate directly, and integrates keys exactly.
@@ -368,7 +363,7 @@ static bool build_stages(system_plan *plan) {
             !build_emitter(plan, &plan->operators.items[i]))
             return false;
     if ((plan->integrator == INTEGRATOR_VERLET && !build_prime(plan)) || !build_step(plan) ||
-        !mote_build_first_look(plan) || !mote_build_measures(plan))
+        !mote_build_first_look(plan) || !mote_build_measures(plan) || !mote_build_weight(plan))
         return false;
 
     system->info.bytes_per_point = bytes_per_point(system);

@@ -172,18 +172,6 @@ bool mote_join_substeps(system_plan *plan) {
     return true;
 }
 
-static int find_gravity_input(const system_plan *plan) {
-    for (int i = 0; i < plan->operators.count; i++) {
-        const operator_plan *op = &plan->operators.items[i];
-        const parameter_value *pull = is_built_in_as(op, "gravity")
-                                          ? mote_bound_value(plan->compiler, op, "acceleration")
-                                          : NULL;
-        if (pull && pull->kind == VALUE_CONSTANT)
-            return pull->input;
-    }
-    return 0;
-}
-
 bool mote_add_substep_inputs(system_plan *plan) {
     compiler *c = plan->compiler;
     const particle_system *joined = plan->system;
@@ -196,7 +184,6 @@ bool mote_add_substep_inputs(system_plan *plan) {
 
     int substeps = plan->system->info.substeps;
     float seconds = (float)(1 / (c->effect->info.step_rate * substeps));
-    plan->system->varying.gravity_input = find_gravity_input(plan);
     plan->system->varying.inputs = c->effect->inputs.count;
     return PUSH(c->memory, c->effect->inputs, bits_of_float(seconds)) &&
            PUSH(c->memory, c->effect->inputs, (uint32_t)substeps);

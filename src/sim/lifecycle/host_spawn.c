@@ -102,7 +102,7 @@ bool mote_sim_spawn(mote_sim *sim, const char *system, int count, const mote_spa
 
         const mote_spawn_column *P[] = {find_given(&spawn, "P.x"), find_given(&spawn, "P.y"),
                                         find_given(&spawn, "P.z")};
-        mote_foresee_depth(sim, state, P, count);
+        mote_note_spawn(state, P, count);
 
         sim->start.is_open = false;
         state->host_spawn = &spawn;

@@ -334,6 +334,7 @@ static void serialize_substeps(serializer *stream, mote_sim *sim, system_state *
     if (serializer_restores(stream)) {
         memset(&state->spawned, 0, sizeof state->spawned);
         state->spawned_depth = state->cloth_spacing = 0;
+        state->borne_gravity = FLT_MAX;
     }
     if (stream->version != 1 && state->system->varying.inputs) {
         mote_serialize_floats(stream, &extra, 1, 0, MAX_SUBSTEPS, "the substeps");
@@ -342,6 +343,7 @@ static void serialize_substeps(serializer *stream, mote_sim *sim, system_state *
                               "the bounds of a spawn");
         mote_serialize_floats(stream, &state->spawned_depth, 1, 0, FLT_MAX, "the depth of a spawn");
         mote_serialize_floats(stream, &state->cloth_spacing, 1, 0, FLT_MAX, "a cloth's spacing");
+        mote_serialize_floats(stream, &state->borne_gravity, 1, 0, FLT_MAX, "the gravity");
     }
     if (serializer_restores(stream))
         mote_set_extra_substeps(sim, state, extra);

@@ -15,7 +15,8 @@ static const uint32_t *constant_of(const compiler *c, const operator_plan *op, c
 }
 
 // Returns its strength, and the axis that it is nearest to.
-static double sum_gravity(const system_plan *plan, double sum[3], int *down) {
+static double sum_gravity(const system_plan *plan, int *down) {
+    double sum[3] = {0};
     for (int i = 0; i < plan->operators.count; i++) {
         const operator_plan *op = &plan->operators.items[i];
         if (!is_built_in_as(op, "gravity"))
@@ -88,8 +89,7 @@ void mote_stiffen_for_depth(const system_plan *plan, const operator_plan *op,
         return;
 
     int down;
-    double pull[3] = {0};
-    double gravity = sum_gravity(plan, pull, &down);
+    double gravity = sum_gravity(plan, &down);
     int dimensions = (int)mote_bound_value(c, op, "dimensions")->bits;
     double depth = material.spacing * estimate_depth(plan, material, dimensions, down);
     double needed = material.factor * sqrt(gravity * depth);
@@ -103,6 +103,6 @@ void mote_stiffen_for_depth(const system_plan *plan, const operator_plan *op,
         .spacing = material.spacing,
         .depth = (float)fmin(depth, 1e9),
         .softness = (float)fmin(material.factor * material.factor / ((double)*speed * *speed), 1e9),
-        .gravity = {(float)pull[0], (float)pull[1], (float)pull[2]},
+        .gravity = (float)gravity,
         .dimensions = dimensions};
 }
