@@ -106,6 +106,39 @@ TEST(a_crowd_and_its_children_follow_a_shift) {
         run_close(&runs[i]);
 }
 
+#define KERNEL_ON_OTHER(code) "kernel: {inputs: [other], code: 'void main() {" code "}'}"
+
+TEST(a_crowd_and_another_system_find_each_other_after_a_shift) {
+    static const char *const forces[] = {
+        "flee: {from: other, radius: 9}, spring: {stiffness: 1}",
+        "nbody: {from: other, constant: 3, softening: 1}, chase: {prey: other, radius: 9}",
+        KERNEL_ON_OTHER("accel += TDIn_P(1, 0) - P;"),
+        KERNEL_ON_OTHER("accel += TDIn_P(1, 0) - P + 1e-9 * sceneOrigin;"),
+        KERNEL_ON_OTHER("for (uint near : neighbours(1, 6.0))"
+                        "    accel += TDIn_P(1, near) - P;")};
+    for (int i = 0; i < 2 * COUNT_OF(forces); i++) {
+        const char *cloud =
+            "emit: [box: {count: 9, rate: 90, position: [6, 8, 0]}], integrator: verlet";
+        const char *crowd =
+            "emit: [point: {count: 1, position: [8, 8, 0]}], crowd: {map: {size: [16, 16]}}";
+        running runs[2];
+        for (int k = 0; k < 2; k++) {
+            run_open(
+                &runs[k],
+                scene_text("mote: 1\nsystems: [{name: s, %s, forces: [%s]}, {name: other, %s}]",
+                           i % 2 ? crowd : cloud, forces[i / 2], i % 2 ? cloud : crowd),
+                NULL);
+            run_steps(&runs[k], 2);
+            require(k == 0 || mote_sim_shift_origin(runs[k].sim, SHIFT, NULL));
+            run_steps(&runs[k], 20);
+        }
+        assert_shifted(&runs[1], &runs[0], "s");
+        assert_shifted(&runs[1], &runs[0], "other");
+        run_close(&runs[0]);
+        run_close(&runs[1]);
+    }
+}
+
 TEST(the_host_sets_and_gets_positions_in_the_present_coordinates) {
     static const struct {
         const char *keys;
@@ -158,6 +191,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_shifted_sim_goes_on_as_an_unshifted_one),
         cmocka_unit_test(a_crowd_and_its_children_follow_a_shift),
+        cmocka_unit_test(a_crowd_and_another_system_find_each_other_after_a_shift),
         cmocka_unit_test(the_host_sets_and_gets_positions_in_the_present_coordinates),
         cmocka_unit_test(a_reloaded_scene_keeps_the_shift),
     };

@@ -300,10 +300,6 @@ static void warn_of_moving_twice(fuser *f, const operator_plan *op, const slot *
 }
 
 void mote_fuse_operator(fuser *f, const operator_plan *op) {
-    slot *before = NEW_ARRAY(f->ir.memory, slot, f->slots.count);
-    size_t size = f->slots.count * sizeof *before;
-    f->ir.failed |= !before;
-    f->ir.effort->spent += (int64_t)size * EFFORT_VALUE;
     if (!f->plan->compiler->fuse && f->birth_dt == NO_LOAD)
         mote_fuser_cut(f);
     if (op->solver)
@@ -311,6 +307,10 @@ void mote_fuse_operator(fuser *f, const operator_plan *op) {
     if (op->shader->searches_at.source)
         mote_begin_search(f, op);
 
+    slot *before = NEW_ARRAY(f->ir.memory, slot, f->slots.count);
+    size_t size = f->slots.count * sizeof *before;
+    f->ir.failed |= !before;
+    f->ir.effort->spent += (int64_t)size * EFFORT_VALUE;
     while (!f->ir.failed) {
         ir_value killed = f->host.killed;
         int length = f->ir.code.count;

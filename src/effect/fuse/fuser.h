@@ -42,6 +42,7 @@ typedef struct fuser {
     solver_run_list solver_runs; // before the pass that is being built
 
     bool is_for_emitter; // the CPU runs this program for an emitter as a whole, even in a GPU sim
+    bool searches_apart; // in this pass, P's columns have the searched system's coordinates
     bool is_for_style;   // drawing runs this program, at a time that is no substep's
     const ir_value *seen_motion;   // P and then vel, for a force in the other space; or NULL
     const parameter_value *moving; // the collider's pose that is being lowered, or NULL
@@ -177,6 +178,10 @@ uint32_t mote_column_table(fuser *f, system_plan *other, int column);
 
 // Takes an attribute of `owner` to the coordinates that the code being lowered sees.
 void mote_to_scene_coordinates(fuser *f, const system_plan *owner, int number, ir_value *values);
+
+// If `other` keeps its positions in other coordinates, ends the pass with P's columns in those, for
+// a solver to compare. P itself keeps its value.
+bool mote_store_positions_for(fuser *f, const particle_system *other);
 
 // effect/fuse/collider_values.c
 

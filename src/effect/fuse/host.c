@@ -187,12 +187,47 @@ void mote_lower_value(fuser *f, const parameter_value *value, ir_value *result) 
     apply_origin(f, IR_ADD, value->is_position ? value->origin : 0, result);
 }
 
+// A crowd stays in its map's coordinates when the origin shifts, and other systems do not.
+static bool are_apart(const particle_system *a, const particle_system *b) {
+    return (a->has_map && is_shifted(b)) || (b->has_map && is_shifted(a));
+}
+
+static void cross_over(fuser *f, const particle_system *from, ir_value *position) {
+    apply_origin(f, from->has_map ? IR_ADD : IR_SUBTRACT, INPUT_ORIGIN, position);
+}
+
 void mote_to_scene_coordinates(fuser *f, const system_plan *owner, int number, ir_value *values) {
-    bool is_position =
-        number == ATTRIBUTE_P || number == ATTRIBUTE_PREVIOUS_P || number == ATTRIBUTE_HIT_P;
-    apply_origin(f, IR_SUBTRACT,
-                 is_position && (owner == f->plan || is_shifted(owner->system)) ? f->origin : 0,
-                 values);
+    if (number != ATTRIBUTE_P && number != ATTRIBUTE_PREVIOUS_P && number != ATTRIBUTE_HIT_P)
+        return;
+
+    bool is_apart = are_apart(owner->system, f->plan->system);
+    if (is_apart && owner->system->has_map && f->origin == INPUT_ORIGIN)
+        return;
+    if (is_apart)
+        cross_over(f, owner->system, values);
+    if (is_apart || owner == f->plan || is_shifted(owner->system))
+        apply_origin(f, IR_SUBTRACT, f->origin, values);
+}
+
+bool mote_store_positions_for(fuser *f, const particle_system *other) {
+    if (!are_apart(f->plan->system, other))
+        return false;
+
+    int P = attribute_slot(f, ATTRIBUTE_P);
+    int kept = mote_fuser_add_slots(f, 3, NO_COLUMN);
+    ir_value position[3];
+    for (int k = 0; k < 3; k++)
+        position[k] = *slot_value(f, kept + k) = *slot_value(f, P + k);
+    cross_over(f, f->plan->system, position);
+    for (int k = 0; k < 3; k++)
+        *slot_value(f, P + k) = position[k];
+
+    mote_fuser_cut(f);
+    for (int k = 0; k < 3; k++) {
+        *slot_value(f, P + k) = *slot_value(f, kept + k);
+        *slot_value(f, kept + k) = ir_float(&f->ir, 0.0f);
+    }
+    return true;
 }
 
 // P less this is in the scene's coordinates, wherever it is read.
@@ -313,6 +348,8 @@ static void gather(glsl_host *host, const glsl_variable *variable, ir_value row,
         refusal = "while points are being born";
     else if (!gathered->is_stored && variable->handle >= ATTRIBUTE_ACCEL)
         refusal = "as it is not stored";
+    else if (f->searches_apart && variable->handle == ATTRIBUTE_P)
+        refusal = "while searching between a crowd and another system; split the kernel in two";
 
     if (refusal)
         mote_fuser_refuse(f, variable->where, "\"%s\" cannot be read from other points, %s",

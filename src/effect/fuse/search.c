@@ -23,7 +23,8 @@ void mote_begin_search(fuser *f, const operator_plan *op) {
     if (op->list < LIST_FORCES)
         refuse(f, "points have no neighbours while they are being born; loop over them in `forces` "
                   "or `update`");
-    if (!f->ir.failed && mote_fuser_has_work(f))
+    f->searches_apart = !f->ir.failed && mote_store_positions_for(f, searched_plan(f)->system);
+    if (!f->ir.failed && !f->searches_apart && mote_fuser_has_work(f))
         mote_fuser_cut(f);
 }
 
@@ -40,8 +41,10 @@ void mote_lower_offset(glsl_host *host, ir_value row, ir_value offset[3]) {
                                                mote_column_table(f, searched, COLUMN_P + k), row);
     }
 
-    mote_to_scene_coordinates(f, f->plan, ATTRIBUTE_P, own);
-    mote_to_scene_coordinates(f, f->plan, ATTRIBUTE_P, offset);
+    if (!f->searches_apart) {
+        mote_to_scene_coordinates(f, f->plan, ATTRIBUTE_P, own);
+        mote_to_scene_coordinates(f, f->plan, ATTRIBUTE_P, offset);
+    }
     for (int k = 0; k < 3; k++)
         offset[k] = ir_binary(&f->ir, IR_SUBTRACT, offset[k], own[k]);
 }
@@ -119,11 +122,7 @@ static const effect_program *build_radius(fuser *outer, ir_value radius) {
         return NULL;
     }
 
-    f.slots.count = 0;
-    mote_fuser_add_slots(&f, 1, 0);
-    if (!f.ir.failed)
-        *slot_value(&f, 0) = copies[radius];
-    return mote_fuser_end(&f) ? built.passes.items[0].program : NULL;
+    return mote_fuser_end_with(&f, &copies[radius], 1);
 }
 
 // An operator is lowered once for each of its passes and each stage of the integrator, and all
@@ -178,6 +177,7 @@ static bool list_searched_columns(compiler *c, const pass *ended, solver_instanc
 
 void mote_end_search(fuser *f, const operator_plan *op) {
     compiler *c = f->plan->compiler;
+    f->searches_apart = false;
     ir_value radius = f->ir.failed ? NO_VALUE : take_radii(f);
     if (radius == NO_VALUE)
         return;

@@ -145,9 +145,19 @@ static bool build_parameters(const fuser *outer, const operator_plan *op, solver
     return f.slots.count == 0 ? !f.ir.failed : mote_fuser_end(&f);
 }
 
+// A name that is no system's is reported when the solvers are linked.
+static bool cuts_for_other(fuser *f, const operator_plan *op) {
+    const mote_effect *effect = f->plan->compiler->effect;
+    const node *name = op->solver->other_name;
+    int other = name && name->kind == NODE_SCALAR
+                    ? mote_effect_find_system(effect, node_text(name), NULL)
+                    : -1;
+    return other >= 0 && mote_store_positions_for(f, &effect->systems[other]);
+}
+
 void mote_fuse_solver(fuser *f, const operator_plan *op) {
     arena *memory = f->plan->compiler->memory;
-    if (!f->ir.failed && must_cut(f, op))
+    if (!f->ir.failed && !cuts_for_other(f, op) && must_cut(f, op))
         mote_fuser_cut(f);
 
     solver_run *run = f->ir.failed ? NULL : NEW(memory, solver_run);
