@@ -4,7 +4,8 @@
 
 #include <math.h>
 
-#define LEAST_FIRST_CAPACITY 256 // of a system that grows
+#define LEAST_FIRST_CAPACITY 256    // of a system that grows
+#define MOST_FIRST_EVENTS (1 << 20) // so that they fit in any GPU's buffer
 
 // Ages are summed in floats, so a point can outlast its life a little.
 #define SLACK 1.01
@@ -161,6 +162,15 @@ static bool list_capacity_inputs(const system_plan *plan) {
     return ok;
 }
 
+// By default there is room for all points to report each kind of event in one call.
+static void make_room_for_events(particle_system *system) {
+    double wanted = 0;
+    for (int event = 0; event <= MOTE_EVENT_COLLISION; event++)
+        wanted += system->events.reported & EVENT_BIT(event) ? system->info.capacity : 0;
+    if (!system->limits_events && !system->info.grows)
+        system->max_events = (int)fmax(system->max_events, fmin(wanted, MOST_FIRST_EVENTS));
+}
+
 bool mote_resolve_capacity(system_plan *plan, const node *given) {
     particle_system *system = plan->system;
     const mote_effect *effect = plan->compiler->effect;
@@ -192,5 +202,6 @@ bool mote_resolve_capacity(system_plan *plan, const node *given) {
         system->info.grows ? (int)fmax(first, LEAST_FIRST_CAPACITY) : system->info.capacity;
     system->expected_points = (int)fmin(likely, system->info.capacity);
     system->may_grow = !given;
+    make_room_for_events(system);
     return list_capacity_inputs(plan);
 }

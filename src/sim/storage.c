@@ -354,7 +354,7 @@ bool mote_reserve_requests(mote_sim *sim, system_state *state, int index, int64_
 
 bool mote_reserve_events(mote_sim *sim, system_state *state, int64_t count) {
     int room = state->max_events;
-    if (count <= room || !events_grow(state->system))
+    if (count <= room || !events_grow(state))
         return true;
 
     return (count <= MAX_POINTS &&

@@ -37,6 +37,6 @@ MOTE_PRIVATE_API bool mote_check_growth(mote_sim *sim, mote_error *error);
 // while it spawns.
 void mote_release_retired(mote_sim *sim);
 
-static inline bool events_grow(const particle_system *system) {
-    return system->info.grows && !system->limits_events;
+static inline bool events_grow(const system_state *state) {
+    return state->grows && !state->system->limits_events;
 }

@@ -154,6 +154,38 @@ TEST(events_grow_too_unless_the_scene_limits_them) {
     }
 }
 
+TEST(all_points_may_report_an_event_with_no_allocation) {
+    running run;
+    run_open(&run,
+             ONE_SYSTEM "    emit: [point: {count: 9000, life: 0.01}]\n    events: [death]\n"
+                        "    capacity: 9000\n",
+             NULL);
+    long allocations = run.recorder.allocations;
+    run_steps(&run, 1);
+    assert_int_equal(run_points(&run)->event_count, 9000);
+    assert_int_equal(run.recorder.allocations, allocations);
+    run_close(&run);
+}
+
+TEST(a_long_call_loses_no_event_of_a_derived_capacity) {
+    running run, fresh;
+    const char *scene =
+        ONE_SYSTEM "    emit: [point: {rate: 6000, life: 0.1}]\n    events: [birth]\n";
+    run_open(&run, scene, NULL);
+    run_seek(&run, 2);
+
+    size_t size = mote_sim_snapshot_size(run.sim);
+    void *saved = malloc(size);
+    size = mote_sim_save(run.sim, saved, size, NULL);
+    run_open(&fresh, scene, NULL);
+    require(mote_sim_restore(fresh.sim, saved, size, NULL));
+    assert_int_equal(run_points(&fresh)->event_count, 12000);
+    assert_int_equal(run_points(&fresh)->events[11999].id, 11999);
+    free(saved);
+    run_close(&fresh);
+    run_close(&run);
+}
+
 TEST(births_past_the_limit_are_refused_at_once) {
     static const char *const scenes[] = {ONE_SYSTEM "    emit: [point: {rate: \"1e13 + time\"}]\n",
                                          ONE_SYSTEM
@@ -315,6 +347,8 @@ int main(void) {
         cmocka_unit_test(a_failed_allocation_is_an_error_and_the_sim_goes_on),
         cmocka_unit_test(a_host_may_spawn_from_the_columns_that_move),
         cmocka_unit_test(events_grow_too_unless_the_scene_limits_them),
+        cmocka_unit_test(all_points_may_report_an_event_with_no_allocation),
+        cmocka_unit_test(a_long_call_loses_no_event_of_a_derived_capacity),
         cmocka_unit_test(births_past_the_limit_are_refused_at_once),
         cmocka_unit_test(a_reloaded_scene_takes_all_the_points),
         cmocka_unit_test(many_small_sims_grow_on_their_threads),

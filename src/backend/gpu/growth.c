@@ -152,7 +152,7 @@ static bool make_room_for_bound(gpu_sim *device, gpu_system *owner, int part, do
     const particle_system *plan = owner->state->system;
     double bound = *bound_of(owner, part) + most;
     if (bound <= room_of(owner, part) ||
-        !(part == HOST_SINK ? events_grow(plan) : owner->state->grows))
+        !(part == HOST_SINK ? events_grow(owner->state) : owner->state->grows))
         return true;
     if (device->is_short_of_memory || !is_recent(device, owner) ||
         bound > fmin(fmax(ALWAYS_TRUSTED, TRUSTED_MULTIPLE * likely), MAX_POINTS) ||

@@ -68,6 +68,7 @@ static event_sample end_of_path(const scan *s, int row) {
 static void report(const scan *s, int number, event_sample at) {
     system_state *state = s->state;
     mote_points *points = &state->points;
+    state->grows |= points->event_count == state->max_events && state->system->may_grow;
     mote_reserve_events(s->sim, state, points->event_count + 1);
     if (points->event_count == state->max_events) {
         mote_drop_events(s->sim, state, 1);

@@ -12,8 +12,7 @@ void mote_drop_births(const mote_sim *sim, system_state *state, int64_t count) {
 }
 
 void mote_drop_events(const mote_sim *sim, system_state *state, uint64_t count) {
-    if (count > 0 && state->points.dropped_events == 0 && !sim->is_quiet &&
-        !events_grow(state->system))
+    if (count > 0 && state->points.dropped_events == 0 && !sim->is_quiet && !events_grow(state))
         mote_warn(sim->context, state->system->where,
                   "\"%s\" raised more than %d events at once, so the rest are dropped and counted; "
                   "raise its `max_events`",

@@ -295,8 +295,7 @@ static void serialize_emitter(serializer *stream, mote_sim *sim, system_state *s
 
 static void serialize_events(serializer *stream, mote_sim *sim, system_state *state) {
     mote_serialize_long(stream, &state->points.dropped_events);
-    bool has_no_limit =
-        events_grow(state->system) && state->max_events > 0 && serializer_reads(stream);
+    bool has_no_limit = events_grow(state) && state->max_events > 0 && serializer_reads(stream);
     int count =
         mote_serialize_count(stream, &state->points.event_count,
                              has_no_limit ? MAX_POINTS : state->max_events, "the number of events");
