@@ -185,6 +185,21 @@ TEST(a_wall_shields_a_kill_volume_that_is_listed_before_it) {
     run_close(&run);
 }
 
+TEST(a_formula_keeps_a_sheet_that_is_a_fifth_of_its_thickness) {
+    static const char *const sheets[] = {"abs(P.y) - 0.001",
+                                         "abs(length(P - vec3(0, 1, 0)) - 1.0) - 0.001"};
+    for (int i = 0; i < COUNT_OF(sheets); i++) {
+        running run;
+        open_collision(&run,
+                       "sphere: {count: 100, radius: 0.5, position: [0, 1, 0], spread: 180, "
+                       "speed: '0.002 * float(id * id)'}",
+                       scene_text("collide_field: {distance: '%s'}", sheets[i]), FALLING);
+        run_steps(&run, 60);
+        require_heights(&run, 0, 30, sheets[i]);
+        run_close(&run);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_baked_field_keeps_the_parts_that_are_thinner_than_its_cells),
@@ -196,6 +211,7 @@ int main(void) {
         cmocka_unit_test(keys_and_expressions_sweep_at_any_speed_unless_they_jump),
         cmocka_unit_test(a_parameter_that_keeps_moving_fast_is_no_teleport),
         cmocka_unit_test(a_wall_shields_a_kill_volume_that_is_listed_before_it),
+        cmocka_unit_test(a_formula_keeps_a_sheet_that_is_a_fifth_of_its_thickness),
     };
     return run_compiled_and_listed(tests);
 }

@@ -5,6 +5,7 @@
 
 #define MOST_NEWTON_STEPS 16
 #define MOST_MARCHING_STEPS 1024.0f
+#define FINEST_STRIDE (1.0f / 32768.0f)
 #define MOST_HALVINGS 16
 #define MOST_BALL_STEPS 64.0f
 
@@ -64,7 +65,7 @@ SHARED Plane sweepConvex(Shape shape, Sweep sweep) {
 // How deep a point may be left in a field. One that slides in a hollow cuts the corner a little.
 // That must not count as the contact, or the point would never get past it.
 SHARED float fieldGive(Shape shape) {
-    return 0.1f * fieldDetail(shape);
+    return (shape.kind == SHAPE_FORMULA ? 0.03f : 0.1f) * fieldDetail(shape);
 }
 
 // The part of the path that can be passed over, from a position where the field has this value.
@@ -81,6 +82,12 @@ SHARED float marchingStride(Shape shape, float detail, float value, vec3 path) {
                     fabsf(path.z) * (floatAt(shape.field, FIELD_STEEPEST + 1) * texel.y / texel.z) -
                     path.y;
     return greater(value / greater(closing, 1e-30f), least);
+}
+
+// A formula may have sheets that are thinner than it says. So a stride ends just below the surface, if
+// the value goes on falling as it did over the stride before: by `fall` in the whole path.
+SHARED float strideToSurface(float value, float give, float fall) {
+    return (value + 1.4f * give) / greater(fall, 1e-30f);
 }
 
 // No terrain is nearer than a height above it times this. A formula may be as steep as it likes.
@@ -126,11 +133,18 @@ SHARED Plane sweepField(Shape shape, Sweep sweep) {
     float clear = 0.0f;
     float part = 0.0f;
     float value = fieldValue(shape, sweep.from) - sweep.radius;
+    float fall = lengthOf(path);
     while (part < 1.0f && value > -give) {
-        float stride = marchingStride(shape, detail, greater(value, 0.0f), path);
+        float stride = greater(marchingStride(shape, detail, greater(value, 0.0f), path),
+                               1.0f / MOST_MARCHING_STEPS);
+        if (shape.kind == SHAPE_FORMULA)
+            stride = lesser(stride, greater(strideToSurface(value, give, fall), FINEST_STRIDE));
+
+        float earlier = value;
         clear = part;
-        part = lesser(part + greater(stride, 1.0f / MOST_MARCHING_STEPS), 1.0f);
+        part = lesser(part + stride, 1.0f);
         value = fieldValue(shape, addScaled(sweep.from, path, part)) - sweep.radius;
+        fall = earlier < detail ? (earlier - value) / stride : lengthOf(path);
     }
 
     // On a slope, a height overstates the distance.
@@ -139,7 +153,7 @@ SHARED Plane sweepField(Shape shape, Sweep sweep) {
     if (!isNear && !isWide)
         return noContact();
 
-    float fine = 0.02f * detail / lengthOf(path);
+    float fine = (shape.kind == SHAPE_FORMULA ? give : 0.02f * detail) / lengthOf(path);
     for (int i = 0; i < MOST_HALVINGS && value <= -give && part - clear > fine; i++) {
         float middle = 0.5f * (clear + part);
         float there = fieldValue(shape, addScaled(sweep.from, path, middle)) - sweep.radius;
@@ -169,7 +183,7 @@ SHARED Plane sweepField(Shape shape, Sweep sweep) {
 
     // The slope gives a finer normal than the offset does, except at an edge.
     Plane plane =
-        fieldSurface(shape, sub(at, offset), value, greater(0.05f * detail, 4.0f * sweep.slack));
+        fieldSurface(shape, sub(at, offset), value, greater((shape.kind == SHAPE_FORMULA ? 0.01f : 0.05f) * detail, 4.0f * sweep.slack));
     if (isWide) {
         float gap = lengthOf(offset);
         float along = dot(offset, plane.up);
