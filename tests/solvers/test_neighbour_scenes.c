@@ -257,6 +257,24 @@ TEST(a_search_may_come_before_constraints) {
     run_close(&run);
 }
 
+// A field has no slope at its middle, and takes two substeps to push out the point that is born
+// there.
+TEST(water_that_is_born_in_the_middle_of_a_field_is_not_shot_out) {
+    running run;
+    run_open(
+        &run,
+        ONE_SYSTEM
+        "    emit: [lattice: {size: [0.45, 0.45, 0.45], position: [0, 0.225, 0]}]\n"
+        "    forces: [gravity, fluid: {tank_min: [-0.225, 0, -0.225], tank_max: [0.225, 9, "
+        "0.225]}]\n"
+        "    update: [collide_field: {distance: 'length(P) - 0.17', position: [0, 0.225, 0]}]\n",
+        NULL);
+    run_steps(&run, 10);
+    for (int row = 0; row < run_count(&run); row++)
+        assert_between(run_floats(&run, "P.y")[row], 0, 0.55);
+    run_close(&run);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(slow_water_that_is_born_too_close_stays_calm_and_keeps_its_volume),
@@ -268,6 +286,7 @@ int main(void) {
         cmocka_unit_test(wrong_scenes_say_why),
         cmocka_unit_test(a_tank_that_turns_inside_out_is_a_warning),
         cmocka_unit_test(a_search_may_come_before_constraints),
+        cmocka_unit_test(water_that_is_born_in_the_middle_of_a_field_is_not_shot_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

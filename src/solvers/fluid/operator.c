@@ -38,7 +38,8 @@ static bool add_boundary(system_plan *plan, operator_plan *op) {
     int cover =
         mote_require_attribute(plan, "collider_cover", vector_type(SCALAR_FLOAT, 4), op->where);
     op->solver->fields[COUNT_OF(fluid_bindings) - 2].first = cover;
-    plan->boundary = (boundary_code){"parts/fluid_boundary.glsl", op, {cover}, 1};
+    int birth_density = mote_find_attribute(plan, "birth_density");
+    plan->boundary = (boundary_code){"parts/fluid_boundary.glsl", op, {cover, birth_density}, 2};
     return cover >= 0;
 }
 

@@ -80,6 +80,11 @@ void main() {
         if (!(wall.touch.plane.height < -1e-3 * reach))
             break;
 
+        // A field may take several substeps to push out a point that is born in it. That point stays
+        // newborn until it has landed among the others.
+        if (birth_density < 0.0 && wall.touch.plane.height < -reach - 0.02 * spacing)
+            birth_density = 0.0;
+
         vec3 likeTank = vec3(greaterThan(up * fromTank, vec3(0.0)));
         vec4 depth = vec4(up * (1.0 - likeTank),
                           dot(at - P - fromTank * likeTank, up) - wall.touch.plane.height);
