@@ -70,6 +70,11 @@ TEST(a_shifted_sim_goes_on_as_an_unshifted_one) {
         "forces: [kernel: {inputs: [other], uniforms: {hub: [0, 3, 0]}, code: 'void main() {\n"
         "accel += hub - 3.0 * P + TDIn_P(0, 0) + TDIn_P(1, 0); }'}]",
         CLOUD "update: [kernel: {code: 'void main() { P.y = min(P.y, sceneOrigin.y + 1.0); }'}]",
+        CLOUD "forces: [gravity],\n"
+              "update: [kernel: {code: 'void main() { if (P.y < 0.7) P.y = 0.7; }'}]",
+        CLOUD "attributes: {home: vec3}, init: [kernel: {code: 'void main() { P *= 2.0; }'},\n"
+              "kernel: {name: b, code: 'void main() { home = P; }'}],\n"
+              "update: [kernel: {name: c, code: 'void main() { P += 0.1 * (home - TDIn_P()); }'}]",
         CLOUD "forces: [gravity], update: [collide_plane: {position: [0, 0.4, 0]},\n"
               "collide_sphere: {position: [0, 1, time], radius: 2, container: true}]",
         CLOUD "space: local, forces: [spring, curl]",
@@ -187,6 +192,18 @@ TEST(a_reloaded_scene_keeps_the_shift) {
         run_close(&runs[i]);
 }
 
+// A float's step is 6 cm at 1,000 km.
+TEST(a_kernel_that_displaces_a_point_keeps_its_precision_far_from_the_scenes_origin) {
+    const mote_vec3 far = {1e6f, 0, 0};
+    running run;
+    open_systems(&run, "emit: [point: {count: 1, position: [1e6, 0, 0]}], update: [kernel: {code: "
+                       "'void main() { P.x += 0.003; if (P.x > 9e5) P.x -= 0.002; }'}]");
+    require(mote_sim_shift_origin(run.sim, far, NULL));
+    run_steps(&run, 10);
+    assert_near(*mote_sim_points(run.sim, "s")->x, 0.01, 1e-6);
+    run_close(&run);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_shifted_sim_goes_on_as_an_unshifted_one),
@@ -194,6 +211,8 @@ int main(void) {
         cmocka_unit_test(a_crowd_and_another_system_find_each_other_after_a_shift),
         cmocka_unit_test(the_host_sets_and_gets_positions_in_the_present_coordinates),
         cmocka_unit_test(a_reloaded_scene_keeps_the_shift),
+        cmocka_unit_test(
+            a_kernel_that_displaces_a_point_keeps_its_precision_far_from_the_scenes_origin),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

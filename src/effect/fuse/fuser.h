@@ -183,6 +183,10 @@ void mote_to_scene_coordinates(fuser *f, const system_plan *owner, int number, i
 // a solver to compare. P itself keeps its value.
 bool mote_store_positions_for(fuser *f, const particle_system *other);
 
+// effect/fuse/displacement.c
+
+ir_value mote_undo_origin(ir_builder *ir, ir_value value, ir_value origin);
+
 // effect/fuse/collider_values.c
 
 void mote_lower_moving(fuser *f, const parameter_value *value, ir_value *result);

@@ -196,8 +196,12 @@ static void cross_over(fuser *f, const particle_system *from, ir_value *position
     apply_origin(f, from->has_map ? IR_ADD : IR_SUBTRACT, INPUT_ORIGIN, position);
 }
 
+static bool is_position(int number) {
+    return number == ATTRIBUTE_P || number == ATTRIBUTE_PREVIOUS_P || number == ATTRIBUTE_HIT_P;
+}
+
 void mote_to_scene_coordinates(fuser *f, const system_plan *owner, int number, ir_value *values) {
-    if (number != ATTRIBUTE_P && number != ATTRIBUTE_PREVIOUS_P && number != ATTRIBUTE_HIT_P)
+    if (!is_position(number))
         return;
 
     bool is_apart = are_apart(owner->system, f->plan->system);
@@ -288,8 +292,11 @@ static void read_variable(glsl_host *host, const glsl_variable *variable, ir_val
 static void write_attribute(glsl_host *host, const glsl_variable *variable,
                             const ir_value *values) {
     fuser *f = (fuser *)host;
+    int origin = is_position(variable->handle) ? f->origin : 0;
     for (int i = 0; i < variable->type->size; i++)
-        *slot_value(f, attribute_slot(f, variable->handle) + i) = values[i];
+        *slot_value(f, attribute_slot(f, variable->handle) + i) =
+            origin ? mote_undo_origin(&f->ir, values[i], fuser_input(f, SCALAR_FLOAT, origin + i))
+                   : values[i];
 }
 
 // The other system's rows now matter, so it cannot be thinned.

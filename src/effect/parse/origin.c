@@ -2,8 +2,7 @@
 //
 // A constant position is shifted itself, and so stays precise. All else that the scene says keeps
 // the scene's coordinates: its code reads P less the scene's origin, and a position that it
-// computes gains that origin. Code that writes P is the exception, as the round trip would lose the
-// precision that a shift is for.
+// computes gains that origin.
 //
 // The host gives values in the world's present coordinates. So an operator that reads a vector of
 // the host's has an origin of its own, which returns to 0 whenever the host sets that vector.
@@ -76,9 +75,8 @@ static bool reads_scene_origin(const glsl_shader *shader) {
 
 bool mote_follow_origin(system_plan *plan, operator_plan *op, const definition *defined) {
     compiler *c = plan->compiler;
-    bool places = writes_attribute(op, ATTRIBUTE_P) || writes_attribute(op, ATTRIBUTE_HIT_P);
     if (!sees_shifts(plan, op) || op->list == LIST_EMIT ||
-        (is_users(op) && (places || reads_scene_origin(op->shader))))
+        (is_users(op) && reads_scene_origin(op->shader)))
         return true;
 
     op->origin = INPUT_ORIGIN;
