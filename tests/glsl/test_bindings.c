@@ -195,6 +195,7 @@ TEST(a_fraction_of_whole_numbers_keeps_its_value) {
         "show(c); // is 0.125 0.25\n"
         "show(uvec3(whole % 2, row, 1 / 2)); // is 1 1 0\n"
         "}\n");
+    check_shader("a: \"1/(id - id + 4u)\"", "void test() { show(a); // is 0.25\n}\n");
     assert_contains(kernel_error("n: 1/2", "uniform int n; void main() { P.x = n; }").message,
                     "expected int, not float");
 }
@@ -222,6 +223,12 @@ TEST(a_declared_attribute_keeps_its_columns) {
     assert_near(loaded("r: float", "x,y,r,g,b\n0,0,200,0,0\n", "r"), 200, 0);
     assert_near(loaded("Mass: float", "x,y,Mass\n0,0,7\n", "Mass"), 7, 0);
     assert_near(loaded("t: vec2", "t.x,t.y,pos.x,pos.y\n8,0,4,0\n", "t.x"), 8, 0);
+
+    static const char joined[] = "x,y,velocity_x,velocity_y\n0,0,4,5\n";
+    assert_near(loaded("velocity: vec2", joined, "velocity.y"), 5, 0);
+    assert_near(loaded("velocity: vec2", joined, "vel.y"), 0, 0);
+    assert_near(loaded("velocity: float", joined, "vel.y"), 5, 0);
+    assert_near(loaded("velocity: vec2, velocity_y: float", joined, "velocity_y"), 5, 0);
 
     // With no other position in the file, the columns give both.
     assert_near(loaded("pos: vec2", "pos.x,pos.y\n4,5\n", "pos.x"), 4, 0);

@@ -166,6 +166,15 @@ TEST(a_spin_keeps_its_rate_after_many_turns_and_is_shown_smoothly_as_it_wraps) {
     run_close(&run);
 }
 
+TEST(a_colour_of_three_expressions_is_opaque) {
+    running run;
+    run_open(&run, ONE_SYSTEM "    emit: [point: {count: 1, color: [1/2, 0, time + 1.0]}]\n", NULL);
+    assert_near(*run_floats(&run, "Cd.r"), 0.5, 0);
+    assert_near(*run_floats(&run, "Cd.b"), 1, 0);
+    assert_near(*run_floats(&run, "Cd.a"), 1, 0);
+    run_close(&run);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_point_has_its_look_from_its_first_moment_however_it_was_born),
@@ -174,6 +183,7 @@ int main(void) {
         cmocka_unit_test(looks_are_interpolated_through_deaths_and_snapshots),
         cmocka_unit_test(an_angle_that_wraps_and_a_quaternion_that_flips_turn_the_short_way),
         cmocka_unit_test(a_spin_keeps_its_rate_after_many_turns_and_is_shown_smoothly_as_it_wraps),
+        cmocka_unit_test(a_colour_of_three_expressions_is_opaque),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,7 @@
 // Loads an emitter's file, and turns its columns into attributes.
 #include "effect/assets/tables.h"
 #include "effect/planning.h"
+#include "effect/text.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -182,13 +183,19 @@ bool mote_bind_point_columns(system_plan *plan, operator_plan *op, const table *
     return true;
 }
 
-// The names under the system's `attributes`, and then NULL.
+// The names under the system's `attributes`, and then NULL. A vector's name ends with a dot.
 static const char **list_declared(const system_plan *plan) {
     const node *map = mote_node_get(plan->description, "attributes");
     int count = map ? map->entries.count : 0;
     const char **names = NEW_ARRAY(plan->compiler->scratch, const char *, count + 1);
-    for (int i = 0; names && i < count; i++)
-        names[i] = node_text(map->entries.items[i].key);
+    for (int i = 0; names && i < count; i++) {
+        const char *name = node_text(map->entries.items[i].key);
+        int number = mote_find_attribute(plan, name);
+        bool is_vector = number >= 0 && plan->attributes.items[number].type->size > 1;
+        names[i] = is_vector ? mote_format_text(plan->compiler->scratch, "%s.", name) : name;
+        if (!names[i])
+            return NULL;
+    }
     return names;
 }
 

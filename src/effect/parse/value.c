@@ -230,22 +230,32 @@ static bool has_varying_component(const node *given) {
 
 static bool read_components(const value_site *site, parameter wanted, const node *list,
                             parameter_value *value) {
+    compiler *c = site->compiler;
     int size = wanted.type->size;
     value->kind = VALUE_COMPONENTS;
     value->component_count = size;
-    value->components = NEW_ARRAY(site->compiler->scratch, parameter_value, size);
-    if (!value->components || !check_list(list, size, "values", site->compiler->error))
+    value->components = NEW_ARRAY(c->scratch, parameter_value, size);
+    int given = wanted.is_color && size == 4 && list->entries.count == 3 ? 3 : size;
+    if (!value->components || !check_list(list, given, "values", c->error))
         return false;
 
     wanted.type = vector_type(wanted.type->scalar, 1);
     wanted.is_color = false;
-    for (int i = 0; i < size; i++) {
+    for (int i = 0; i < given; i++) {
         value->components[i] = (parameter_value){
             .type = wanted.type, .where = value->where, .key = hash_text(value->key + i, "")};
         if (!read_by_kind(site, wanted, list->entries.items[i].value, &value->components[i]))
             return false;
     }
-    return true;
+    if (given == size)
+        return true;
+
+    // A colour with no alpha is opaque.
+    value->components[given] = (parameter_value){.kind = VALUE_CONSTANT,
+                                                 .type = wanted.type,
+                                                 .where = value->where,
+                                                 .input = c->effect->inputs.count};
+    return PUSH(c->memory, c->effect->inputs, bits_of_float(1));
 }
 
 // As in OpenGL, the elements that are not given are 0. An array of constants is one constant.

@@ -131,6 +131,31 @@ static bool strip_scalar_suffix(span *label) {
     return has_suffix;
 }
 
+// The declared name that is the first `length` characters of `name`, or NULL. A vector's ends with
+// a dot.
+static const char *find_declared(const char *name, size_t length, const char *const *declared) {
+    for (; declared && *declared; declared++)
+        if (strcspn(*declared, ".") == length && strncmp(*declared, name, length) == 0)
+            return *declared;
+    return NULL;
+}
+
+// "v_x" is a component of a declared vector `v`, unless it is declared itself.
+static void note_declared(file_column *column, const char *const *declared) {
+    char *name = column->name;
+    size_t length = strcspn(name, ".");
+    const char *found = find_declared(name, length, declared);
+    if (!found && !column->is_literal && !name[length] && length > 2 && name[length - 2] == '_' &&
+        strchr(AXES, name[length - 1])) {
+        found = find_declared(name, length - 2, declared);
+        if (!found || !found[length - 2])
+            return;
+        name[length - 2] = '.';
+    }
+    if (found)
+        memcpy(column->declared_name, name, sizeof column->name);
+}
+
 // Names the column as a user attribute. A spelling may claim it later.
 static void name_as_user_attribute(file_column *column, int index, const char *const *declared) {
     span label = span_trimmed(column->label);
@@ -151,11 +176,7 @@ static void name_as_user_attribute(file_column *column, int index, const char *c
     snprintf(column->name, sizeof column->name, "%s%s%s%s", prefix, stem,
              is_keyword(stem) ? "_" : "", suffix);
     column->role = ROLE_USER;
-
-    size_t length = strcspn(column->name, ".");
-    for (; declared && *declared; declared++)
-        if (strlen(*declared) == length && strncmp(*declared, column->name, length) == 0)
-            memcpy(column->declared_name, column->name, sizeof column->name);
+    note_declared(column, declared);
 }
 
 // Which of a spelling's labels `name` is, whatever its case and punctuation, or else -1.

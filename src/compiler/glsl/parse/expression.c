@@ -143,15 +143,16 @@ static bool is_whole_number(const expression *value) {
     return value->is_constant && is_integer(value->type) && value->type->size == 1;
 }
 
-// Whoever writes 1/2 as a value means a half, and not GLSL's 0.
+// Whoever writes 1/2 as a value means a half, and not GLSL's 0. Nor is 1/n meant to be 0.
 static expression *keep_fraction(parser *p, expression *dividend, const expression *divisor) {
-    if (!divisor || !is_whole_number(dividend) || !is_whole_number(divisor))
+    if (!divisor || !is_whole_number(dividend) || !is_integer(divisor->type))
         return dividend;
 
-    int64_t a, b;
-    if (!mote_glsl_constant_integer(p, dividend, &a) || !mote_glsl_constant_integer(p, divisor, &b))
+    int64_t a, b = 0;
+    if (!mote_glsl_constant_integer(p, dividend, &a) ||
+        (is_whole_number(divisor) && !mote_glsl_constant_integer(p, divisor, &b)))
         return NULL;
-    if (b != 0 && a % b == 0)
+    if (is_whole_number(divisor) ? b != 0 && a % b == 0 : a != 1)
         return dividend;
     return mote_glsl_convert(p, dividend, vector_type(SCALAR_FLOAT, 1));
 }
