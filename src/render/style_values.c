@@ -5,6 +5,10 @@
 
 #define SLOPE_SECONDS (1.0 / 64) // after a cut, over which the new move's speed is measured
 
+// A jump is narrowed down to this time, or to what a float can tell apart late in a run.
+#define JUMP_SECONDS 1e-5
+#define JUMP_SHARE_OF_TIME 3e-7
+
 // The sim's own inputs and tables serve, and are left as they were.
 static void evaluate(const style_value *value, const mote_sim *sim, double time, float *result) {
     if (!value->program) {
@@ -19,8 +23,8 @@ static void evaluate(const style_value *value, const mote_sim *sim, double time,
     memcpy(&sim->inputs[INPUT_TIME_HIGH], kept, sizeof kept);
 }
 
-// The end of the last cut that starts by `time`, or minus infinity.
-static double last_cut(const style_value *value, double time) {
+// The end of the keys' last cut that starts by `time`, or minus infinity.
+static double last_keyed_cut(const style_value *value, double time) {
     double last = -INFINITY;
     for (int i = 0; i < value->cuts.count; i++) {
         value_cut cut = value->cuts.items[i];
@@ -31,10 +35,42 @@ static double last_cut(const style_value *value, double time) {
     return last;
 }
 
+static float change_between(const float *a, const float *b, int size) {
+    float sum = 0;
+    for (int k = 0; k < size; k++)
+        sum += fabsf(b[k] - a[k]);
+    return sum;
+}
+
+// An expression's jump is found by bisection: its change stays, however short the interval is made.
+// Returns a time just after it, or minus infinity.
+static double find_jump(const style_value *value, const mote_sim *sim, double from, double to) {
+    double shortest = MAX(JUMP_SECONDS, JUMP_SHARE_OF_TIME * fabs(to));
+    float ends[2][4], middle[4] = {0};
+    evaluate(value, sim, from, ends[0]);
+    evaluate(value, sim, to, ends[1]);
+
+    float least = change_between(ends[0], ends[1], value->size) / 8;
+    while (change_between(ends[0], ends[1], value->size) > least) {
+        if (to - from <= shortest)
+            return to;
+
+        double time = (from + to) / 2;
+        evaluate(value, sim, time, middle);
+        bool is_earlier = change_between(ends[0], middle, value->size) >
+                          change_between(middle, ends[1], value->size);
+        memcpy(ends[is_earlier], middle, sizeof middle);
+        *(is_earlier ? &to : &from) = time;
+    }
+    return -INFINITY;
+}
+
 static void look_back(const style_value *value, const mote_sim *sim, double time, float before,
                       float *result) {
     time = scene_time(sim->effect, time);
-    double cut = last_cut(value, time);
+    double cut = last_keyed_cut(value, time);
+    if (cut <= time - before)
+        cut = find_jump(value, sim, time - before, time);
     if (cut <= time - before || (float)cut > (float)time) {
         evaluate(value, sim, cut <= time - before ? time - before : time, result);
         return;
@@ -51,7 +87,8 @@ static void look_back(const style_value *value, const mote_sim *sim, double time
 static void look_ahead(const style_value *value, const mote_sim *sim, double time, float after,
                        float *result) {
     time = scene_time(sim->effect, time);
-    if (last_cut(value, time + after) == last_cut(value, time)) {
+    if (last_keyed_cut(value, time + after) == last_keyed_cut(value, time) &&
+        isinf(find_jump(value, sim, time, time + after))) {
         evaluate(value, sim, time + after, result);
         return;
     }

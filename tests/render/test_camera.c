@@ -182,6 +182,26 @@ TEST(a_lens_spreads_dots_alike) {
     sprite_fixture_close(&fixture);
 }
 
+TEST(motion_blur_does_not_cross_a_jump_in_an_expression_or_a_parameter) {
+    static const char *const jumps[] = {"30.0 * (1.0 - step(1.0, time))", "shot"};
+    for (int i = 0; i < COUNT_OF(jumps); i++) {
+        scene_fixture fixture;
+        scene_fixture_open(
+            &fixture,
+            scene_text("parameters: {shot: {keys: [[1, 30], [1, 0]]}, x: '%s + 6.0 * time - 6.0 + "
+                       "0.0 * shot'}\n"
+                       "camera: {projection: orthographic, height: 10, position: [x, 0, 9],\n"
+                       "  target: [x, 0, 0]}\n" UNEXPOSED ", motion_blur: 0.5" EVEN "}\n" ONE_SYSTEM
+                       "    emit: [point: {count: 1, position: [0.001, 0, 0], color: [1, 1, 1]}]\n"
+                       "    draw: [sprites: {size: 1}]\n",
+                       jumps[i]),
+            NULL);
+        scene_fixture_seek(&fixture, 1.1);
+        assert_near(sprite_fixture_measure(&fixture.base).x_variance, 25.0 / 4 + 75, 0.6);
+        scene_fixture_close(&fixture);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(keys_are_joined_by_lines_and_held_beyond_their_ends),
@@ -194,6 +214,7 @@ int main(void) {
         cmocka_unit_test(a_fast_solid_blurs_to_an_even_streak),
         cmocka_unit_test(a_solid_far_out_of_focus_blurs_without_steps),
         cmocka_unit_test(a_lens_spreads_dots_alike),
+        cmocka_unit_test(motion_blur_does_not_cross_a_jump_in_an_expression_or_a_parameter),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
