@@ -91,6 +91,7 @@ TEST(abutting_squares_leave_no_seams) {
         {"color: [0.2, 0.2, 0.2]", "[0, 0, 0]", byte_of(0.2)},
         {"color: [0.2, 0.2, 0.2, 0.5], blend: alpha", "[0, 0, 0]", byte_of(0.1)},
         {"color: [0, 0, 0], blend: alpha", "[1, 1, 1]", 0},
+        {"color: [0.2, 0.2, 0.2], blend: multiply", "[1, 1, 1]", 123.6}, // 0.2 in sRGB
     };
 
     for (int look = 0; look < COUNT_OF(looks); look++) {
@@ -171,6 +172,25 @@ TEST(bright_points_stay_additive_on_a_light_background) {
         255, 0);
 }
 
+TEST(black_points_show_on_a_dim_or_transparent_background) {
+    assert_between(middle_of(scene_text(BALL, "#606060", 3000, ", color: '#000000'", "sprites")), 0,
+                   0x60 - 8);
+    assert_between(middle_of(scene_text(BALL, "#4040ff", 3000, ", color: '#101010'", "sprites")), 0,
+                   0x40 - 4);
+
+    picture found =
+        render_scene(scene_text(BALL, "transparent", 3000, ", color: '#000000'", "sprites"));
+    double alpha = 0;
+    for (int x = MIDDLE - 8; x < MIDDLE + 8; x++)
+        alpha += found.pixels[MIDDLE][x][3] / 16.0;
+    assert_between(alpha, 30, 255);
+
+    // A glow that fades to black is still a glow.
+    static const char fading[] = ", color: {between: ['#000000', '#ff8020']}";
+    assert_near(middle_of(scene_text(BALL, "#606060", 3000, fading, "sprites")),
+                middle_of(scene_text(BALL, "#606060", 3000, fading, "sprites: {blend: add}")), 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(opacity_changes_alpha_and_not_colour),
@@ -180,6 +200,7 @@ int main(void) {
         cmocka_unit_test(a_tiled_floor_has_no_seams_in_perspective),
         cmocka_unit_test(dark_points_show_on_a_light_background),
         cmocka_unit_test(bright_points_stay_additive_on_a_light_background),
+        cmocka_unit_test(black_points_show_on_a_dim_or_transparent_background),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

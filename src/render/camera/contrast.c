@@ -1,12 +1,13 @@
-// Finds the layers that are darker than a light background, which additive light cannot show.
+// Finds the layers that are darker than their background, which additive light cannot show.
 #include "render/camera/contrast.h"
 
 #include "render/geometry/textures.h"
 
 #define MIDDLE_GREY 0.18f
 
-// A layer is dark if more than this share of its particles are.
-#define DARK_SHARE 0.1
+// A dimmer background than that still shows black, if its brightest channel has this much.
+#define DIM_BACKGROUND 0.05f
+#define NEARLY_BLACK 0.02f
 
 // A dark sprite grows until it is a clear dot, but not so far that a cloud of them turns solid.
 #define CLEAR_DOT (1.0f / 240) // picture heights
@@ -18,16 +19,37 @@ static float luminance(mote_vec3 color) {
     return mote_vec3_dot(color, mote_vec3_make(0.2126f, 0.7152f, 0.0722f));
 }
 
+// A layer is dark if `share` of its particles have at most this luminance.
+typedef struct darkness {
+    float luminance;
+    double share; // 0 if no layer can be dark
+} darkness;
+
+static bool is_light(const render_settings *settings) {
+    return luminance(vec3_of(settings->tone.background)) >= MIDDLE_GREY;
+}
+
+// On a dim or transparent background, added light shows all but black. A glow often fades to black,
+// and under a stated exposure a faint colour may be meant to add up.
+static darkness darkness_on(const render_settings *settings) {
+    mote_vec3 behind = vec3_of(settings->tone.background);
+    if (is_light(settings))
+        return (darkness){luminance(behind), 0.1};
+
+    bool shows_black =
+        settings->tone.is_transparent || MAX(MAX(behind.x, behind.y), behind.z) >= DIM_BACKGROUND;
+    return (darkness){NEARLY_BLACK, shows_black && !settings->style.has_exposure ? 0.9 : 0};
+}
+
 // A colour image with no alpha may be a glow on black, which only additive blending leaves out.
 bool mote_may_be_dark(const render_settings *settings, const render_layer *layer) {
     const point_style *style = layer->style;
-    if (!style || style->kind > STYLE_PLEXUS ||
-        luminance(vec3_of(settings->tone.background)) < MIDDLE_GREY)
+    if (!style || style->kind > STYLE_PLEXUS || darkness_on(settings).share == 0)
         return false;
 
     const sprite_image *image = &style->image;
     bool is_opaque = image->channels[0] && !image->channels[3] && !image->is_grey;
-    return style->is_alpha || (!style->has_blend && !is_opaque);
+    return style->is_alpha ? is_light(settings) : !style->has_blend && !is_opaque;
 }
 
 // Multiplies `color` by the mean colour of what shows of the layer's image.
@@ -51,9 +73,11 @@ static bool apply_texture(arena *memory, const point_style *style, mote_vec3 *co
     return true;
 }
 
-// With no samples the colours are unknown, and only alpha blending is sure to show them.
-static bool has_dark_samples(const framing_samples *samples, int layer, mote_vec3 tint,
-                             float background) {
+// With no samples the colours are unknown. On a light background, only alpha blending is then sure
+// to show them.
+static bool has_dark_samples(const render_settings *settings, const framing_samples *samples,
+                             int layer, mote_vec3 tint) {
+    darkness limit = darkness_on(settings);
     double dark = 0, total = 0;
     for (int i = 0; i < samples->sets.count; i++) {
         const sample_set *set = &samples->sets.items[i];
@@ -61,16 +85,15 @@ static bool has_dark_samples(const framing_samples *samples, int layer, mote_vec
         for (int row = 0; set->layer == layer && row < set->sprites.count; row++) {
             mote_vec3 color = {colors[0][row], colors[1][row], colors[2][row]};
             double weight = set->points_per_sample * MIN(sample_factor(colors[3], row), 1);
-            dark += luminance(mote_vec3_mul(color, tint)) <= background ? weight : 0;
+            dark += luminance(mote_vec3_mul(color, tint)) <= limit.luminance ? weight : 0;
             total += weight;
         }
     }
-    return dark >= DARK_SHARE * total;
+    return total > 0 ? dark >= limit.share * total : is_light(settings);
 }
 
 bool mote_find_dark_layers(render_settings *settings, const mote_effect *effect,
                            framing_samples *samples) {
-    float background = luminance(vec3_of(settings->tone.background));
     for (int i = 0; i < settings->layers.count; i++) {
         render_layer *layer = &settings->layers.items[i];
         if (!mote_may_be_dark(settings, layer))
@@ -82,8 +105,8 @@ bool mote_find_dark_layers(render_settings *settings, const mote_effect *effect,
             return false;
 
         layer->is_dark = mote_has_own_color(effect, layer->system)
-                             ? has_dark_samples(samples, i, tint, background)
-                             : luminance(tint) <= background;
+                             ? has_dark_samples(settings, samples, i, tint)
+                             : luminance(tint) <= darkness_on(settings).luminance;
     }
     return true;
 }

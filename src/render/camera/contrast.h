@@ -1,11 +1,11 @@
-// Finds the layers that are darker than a light background, which additive light cannot show.
+// Finds the layers that are darker than their background, which additive light cannot show.
 #pragma once
 
 #include "render/camera/samples.h"
 #include "render/settings.h"
 
-// Whether the background is light, and the layer is blended in a way that the renderer may choose,
-// or by alpha.
+// Whether a dark layer would show on the background, and this one is blended in a way that the
+// renderer may choose, or by alpha on a light background.
 bool mote_may_be_dark(const render_settings *settings, const render_layer *layer);
 
 // Sets `is_dark` on the layers. A layer with no `Cd` needs no samples. False if memory runs out.

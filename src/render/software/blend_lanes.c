@@ -105,8 +105,9 @@ FORCE_INLINE margin margin_of(vfloat blur) {
     return (margin){zoom, vf_div(zoom, vf_max(blur, vf_set(1e-6f)))};
 }
 
-FORCE_INLINE void sample_texture(const card_setup *setup, vfloat x, vfloat y, margin edge,
-                                 vfloat texel[4]) {
+// Returns the share of the pixel that the card covers. It is in `texel` already, unless `is_ink`.
+FORCE_INLINE vfloat sample_texture(const card_setup *setup, vfloat x, vfloat y, margin edge,
+                                   bool is_ink, vfloat texel[4]) {
     const vfloat one = vf_set(1), half = vf_set(0.5f);
     vfloat u = vf_mul_add(x, edge.zoom, half);
     vfloat v = vf_mul_add(y, edge.zoom, half);
@@ -120,15 +121,15 @@ FORCE_INLINE void sample_texture(const card_setup *setup, vfloat x, vfloat y, ma
     for (int i = 0; i < setup->tap_count; i++)
         add_texels(&setup->taps[i], u, v, sum);
 
-    vfloat fade = vf_mul(vf_min(vf_mul(vf_sub(one, vf_abs(x)), edge.steepness), one),
-                         vf_min(vf_mul(vf_sub(one, vf_abs(y)), edge.steepness), one));
-    if (setup->opacity > 0)
-        fade = sealed(setup, fade);
+    vfloat covered = vf_mul(vf_min(vf_mul(vf_sub(one, vf_abs(x)), edge.steepness), one),
+                            vf_min(vf_mul(vf_sub(one, vf_abs(y)), edge.steepness), one));
+    vfloat fade = is_ink ? one : setup->opacity > 0 ? sealed(setup, covered) : covered;
 
     bool has_color = setup->taps[0].planes[1] || setup->taps[0].texels;
     UNROLL
     for (int k = 0; k < 4; k++)
         texel[k] = vf_mul(k == 3 || has_color ? sum[k] : sum[0], fade);
+    return covered;
 }
 
 FORCE_INLINE vfloat depth_fade(const card_setup *setup, fragment at, const float *depths) {
@@ -176,8 +177,18 @@ FORCE_INLINE int find_patches(const card_setup *setup, const card_band *band, in
     return count;
 }
 
+// A tile that multiplies has an optical depth for each colour, which its edge scales.
+static bool is_tile_of_ink(const card_setup *setup, const card_band *band) {
+    return band->multiplies && setup->tap_count > 0 && setup->opacity > 0;
+}
+
+FORCE_INLINE vfloat thinned_ink(vfloat absorbed, vfloat covered) {
+    vfloat depth = vf_log2(vf_max(vf_sub(vf_set(1), absorbed), vf_set(OPAQUE)));
+    return vf_sub(vf_set(1), vf_exp2(vf_mul(depth, vf_max(covered, vf_set(0)))));
+}
+
 FORCE_INLINE void blend_patch(const card_setup *setup, const patch *at, const vfloat texel[4],
-                              const card_band *band) {
+                              vfloat covered, const card_band *band) {
     const int stride = band->stride;
     vfloat parts[4];
     UNROLL
@@ -188,6 +199,8 @@ FORCE_INLINE void blend_patch(const card_setup *setup, const patch *at, const vf
     if (band->multiplies) {
         for (int k = 0; k < 3; k++, light += stride) {
             vfloat absorbed = vf_clamp(vf_sub(parts[3], parts[k]), vf_set(0), vf_set(1));
+            if (is_tile_of_ink(setup, band))
+                absorbed = thinned_ink(absorbed, covered);
             vf_store(light,
                      vf_mul_add(vf_sub(vf_set(1), vf_load(light)), absorbed, vf_load(light)));
         }
@@ -214,15 +227,17 @@ SPECIALIZED void blend_box(const card_setup *setup, const card_band *band, card_
         for (const patch *at = patches; at < patches + count; at++) {
             vfloat x = slope_at(setup->lengthwise, at->along);
             vfloat texel[4];
+            vfloat covered = vf_set(1);
             if (has_texture && setup->blur.rise != 0)
                 edge = margin_of(slope_at(setup->blur, at->along));
             if (has_texture)
-                sample_texture(setup, x, at->across, edge, texel);
+                covered =
+                    sample_texture(setup, x, at->across, edge, is_tile_of_ink(setup, band), texel);
             else if (form == FORM_FACE)
                 texel[0] = texel[1] = texel[2] = texel[3] = sealed(setup, at->coverage);
             else
                 texel[0] = texel[1] = texel[2] = texel[3] = soft_spot(x, at->across);
-            blend_patch(setup, at, texel, band);
+            blend_patch(setup, at, texel, covered, band);
         }
     }
 }

@@ -203,11 +203,18 @@ float sealed(float share) {
     return (1.0 - pow(1.0 - opacity, share)) / opacity;
 }
 
+// The share of the pixel that a tile covers, if it multiplies. That scales each colour's optical depth.
+float ink_share = 1.0;
+
 // A blurred texture is smaller than its card, and fades out evenly about its own edge.
 float edge_fade(vec2 offset, float zoom, float blur) {
     vec2 edges = clamp((1.0 - abs(offset)) * zoom / max(blur, 1e-6), 0.0, 1.0);
     float fade = edges.x * edges.y;
-    return opacity > 0.01 ? sealed(fade) : fade;
+    if (!(opacity > 0.01))
+        return fade;
+
+    ink_share = fade;
+    return tints != 0 ? 1.0 : sealed(fade);
 }
 
 #ifdef TEXELS_PER_ROW
@@ -267,6 +274,12 @@ void main() {
         float depth = mix(depths.x, depths.y, coords.x) + depths.z * coords.y;
         light *= clamp(1.0 + (solid - depth) / depths.w, 0.0, 1.0);
     }
-    light = tints != 0 ? vec4(clamp(1.0 - light.a + light.rgb, 0.0, 1.0), 1.0) : min(light, MOST_LIGHT);
+    if (tints == 0) {
+        light = min(light, MOST_LIGHT);
+        return;
+    }
+
+    vec3 through = clamp(1.0 - light.a + light.rgb, 0.0, 1.0);
+    light = vec4(ink_share < 1.0 ? pow(max(through, 1.0 / 4096.0), vec3(ink_share)) : through, 1.0);
 }
 #endif
