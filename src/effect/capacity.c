@@ -104,7 +104,9 @@ static double max_births(search *s, const operator_plan *op, double span) {
 
     if (!op->source) {
         double rate = highest_rate(s->compiler, op);
-        double ends = s->has_ribbons ? ceil(times(fmin(rate, MOST_BREAKS), span)) : 0;
+        double pace =
+            schedule->burst == 1 && schedule->every > 0 ? rate + 1 / schedule->every : rate;
+        double ends = s->has_ribbons ? ceil(times(fmin(pace, MOST_BREAKS), span)) : 0;
         double laps = period > 0 ? floor(span / period) + 1 : 0;
         double bursts = schedule->loops
                             ? bursts_by(schedule, schedule->start + fmin(span, period)) *

@@ -381,6 +381,10 @@ void mote_emit_counts(mote_sim *sim, system_state *state);
 void mote_emit(mote_sim *sim, system_state *state);
 void mote_refill_pool(mote_sim *sim, system_state *state);
 
+// A late trail lays ribbons behind the points of a system that steps after its own.
+bool mote_has_late_trails(const mote_sim *sim, const system_state *state);
+void mote_emit_late_trails(mote_sim *sim, system_state *state);
+
 void mote_reset_emitters(system_state *state);
 void mote_begin_lap(mote_sim *sim);
 

@@ -54,6 +54,16 @@ static void enter_substep(mote_sim *sim, system_state *state) {
     sim->inputs[INPUT_SUBSTEP] = (uint32_t)lap_substep(sim, state, state->next_substep);
 }
 
+// These would wait for the next substep, and the ribbon of a parent that has died would fall short
+// until then.
+static void finish_ribbons(mote_sim *sim, system_state *state) {
+    enter_substep(sim, state);
+    sim->executor->begin_births(sim, state);
+    mote_emit_late_trails(sim, state);
+    state->next_substep--;
+    finish_unmoved_births(sim, state);
+}
+
 static void give_birth(mote_sim *sim, system_state *state) {
     const executor *rows = sim->executor;
     enter_substep(sim, state);
@@ -195,6 +205,10 @@ static void begin_step(mote_sim *sim) {
 }
 
 static void end_step(mote_sim *sim) {
+    for (int i = 0; i + 1 < sim->effect->info.system_count; i++)
+        if (mote_has_late_trails(sim, &sim->systems[i]))
+            finish_ribbons(sim, &sim->systems[i]);
+
     mote_save_previous_inputs(sim);
     mote_end_eased_step(sim);
     mote_release_retired(sim);

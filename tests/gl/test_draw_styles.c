@@ -165,6 +165,18 @@ static const style_case styles[] = {
      "  - name: s\n    emit: [point: {source: p, rate: 20}]\n"
      "    draw: [ribbons: {width: 0.3}]\n" CAMERA LIGHT,
      SOFT, false},
+    {"offset_ribbons_and_streaks_at_rest",
+     HEAD "systems:\n  - name: p\n    emit: [point: {count: 1, velocity: [-6, -4, 0]}]\n"
+          "    update: [collide_plane: {position: [0, -1, 0], response: stick}]\n"
+          "    draw: [streaks: {width: 1, texture: book.png}]\n"
+          "  - name: s\n    emit: [point: {source: p, per_metre: 1, position: [2, 1, 0]}]\n"
+          "    draw: [ribbons: {width: 0.3}]\n" CAMERA LIGHT,
+     SOFT, false},
+    {"multiplying_tiles",
+     HEAD "systems:\n  - name: s\n    emit: [lattice: {size: [3, 3, 0], spacing: 0.2}]\n"
+          "    draw: [sprites: {size: 0.2, shape: square, blend: multiply, color: [0.9, 0.5, "
+          "0.1]}]\n" CAMERA "render: {exposure: 1, background: '#ffffff'}\n",
+     SOFT, false},
     {"adjusted_sprites",
      HEAD SPRAY("sprites: {size: 0.2, scale: [0.5, 3], pivot: [0, -0.5], near_fade: 9}, "
                 "sprites: {size: 0.3, shape: bird, facing: turn, scale: [-1, 2], blend: alpha}")

@@ -173,6 +173,20 @@ TEST(a_height_map_that_the_host_replaces_reaches_the_device) {
     pair_close(&pair);
 }
 
+TEST(a_ribbon_that_is_listed_before_its_parents_ends_in_the_same_step) {
+    sim_pair pair;
+    pair_open(&pair,
+              ONE_SYSTEM
+              "    draw: [ribbons]\n    substeps: 2\n    emit: [point: {source: p, rate: 1}]\n"
+              "  - name: p\n    emit: [box: {count: 40, speed: 3, life: 0.04}]\n",
+              NULL);
+    pair_step(&pair, 3);
+    assert_int_equal(mote_sim_points(pair.gpu.sim, "s")->count, 2 * 40);
+    pair_step(&pair, 2);
+    pair_check_agreement(&pair, "late trails", TOLERANCE);
+    pair_close(&pair);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_change_before_the_first_step_reaches_the_burst_and_the_prewarm),
@@ -184,6 +198,7 @@ int main(void) {
         cmocka_unit_test(a_mesh_that_the_host_replaces_in_each_frame_reaches_the_device),
         cmocka_unit_test(a_height_map_that_the_host_replaces_reaches_the_device),
         cmocka_unit_test(a_rate_counts_the_particles),
+        cmocka_unit_test(a_ribbon_that_is_listed_before_its_parents_ends_in_the_same_step),
     };
     gpu_open();
     return gpu_close(cmocka_run_group_tests(tests, NULL, NULL));

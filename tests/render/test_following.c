@@ -105,6 +105,11 @@ TEST(a_ribbon_stays_where_its_leader_ended) {
     static const char *const scenes[] = {
         PARENT(", life: 0.41") TRAIL("per_metre: 2"),
         PARENT("") TRAIL("rate: 12, stop_time: 0.41"),
+        PARENT(", life: 0.41, position: [-2, 0, 0]") TRAIL("rate: 12, position: [2, 0, 0]"),
+        MOVER("count: 1, every: 0.07, position: [6.0 * time, 0, 0], stop_time: 0.41"),
+        "{name: s, emit: [cone: {radius: 1e-6, height: 1e-6, per_metre: 2, life: 9, stop_time: "
+        "0.41, "
+        "position: [6.0 * time, 0, 0]}], " RIBBONS "}",
         MOVER("per_metre: 2, position: [6.0 * time, 0, 0], stop_time: 0.41"),
         MOVER("rate: 12, position: {keys: [[0, [0, 0, 0]], [0.41, [2.46, 0, 0]], [0.41, [-9, 0, "
               "0]]]}"),
@@ -312,6 +317,36 @@ TEST(an_emitters_tracked_position_counts_the_points) {
     close_view(&view);
 }
 
+#define STUCK_STREAK(keys)                                                  \
+    "{name: s, emit: [point: {count: 1, velocity: [-3, -4, 0]}],\n"         \
+    "update: [collide_plane: {position: [0, -0.1, 0], response: stick}],\n" \
+    "draw: [streaks: {width: 1, shape: star" keys "}]}"
+
+// A `near_fade` takes the cards off their fast path.
+TEST(a_streak_with_an_image_keeps_its_heading_at_rest) {
+    static const char *const scenes[] = {STUCK_STREAK(""), STUCK_STREAK(", near_fade: 1")};
+    for (int i = 0; i < COUNT_OF(scenes); i++) {
+        view_of view;
+        open_systems(&view, scenes[i], false);
+        run_steps(&view.run, 5);
+        const mote_card_end *ends = draw(&view)->cards->ends;
+        mote_vec3 way = mote_vec3_normalize(mote_vec3_sub(ends[1].middle, ends[0].middle));
+        assert_near(way.x, -0.6, 1e-3);
+        assert_near(way.y, -0.8, 1e-3);
+        close_view(&view);
+    }
+}
+
+TEST(a_ribbon_that_is_listed_before_its_parent_stays_whole_as_that_dies) {
+    view_of view;
+    open_systems(&view, TRAIL("per_metre: 1") ", " PARENT(", life: 0.41"), false);
+    for (int step = 1; step < 30; step++) {
+        run_steps(&view.run, 1);
+        assert_near(measure(&view).head, 6 * fmin(step / 60.0, 0.41), 1e-4);
+    }
+    close_view(&view);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_moved_sims_ribbon_reaches_it_stays_in_a_pause_and_breaks),
@@ -326,6 +361,8 @@ int main(void) {
             a_position_that_the_host_sets_breaks_a_ribbon_unless_it_does_so_all_the_time),
         cmocka_unit_test(a_snapshot_of_version_1_gets_headings_and_whole_ribbons),
         cmocka_unit_test(an_emitters_tracked_position_counts_the_points),
+        cmocka_unit_test(a_streak_with_an_image_keeps_its_heading_at_rest),
+        cmocka_unit_test(a_ribbon_that_is_listed_before_its_parent_stays_whole_as_that_dies),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

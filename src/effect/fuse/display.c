@@ -110,16 +110,21 @@ static bool reads_birth_number(const parameter_value *value) {
     return reads;
 }
 
-// Whether the emitter's points start around its `position`, so that a ribbon can end there.
-static bool is_at_its_position(const system_plan *plan, const operator_plan *op) {
-    if (op->defined.is_user || !mote_has_word("point sphere box disc", op->defined.name))
+bool mote_spawns_at_its_position(const system_plan *plan, const operator_plan *op) {
+    if (op->defined.is_user ||
+        !mote_has_word("point sphere box disc cone cylinder", op->defined.name))
         return false;
     for (int i = 0; i < op->assignments.count; i++)
         if (op->assignments.items[i].attribute == ATTRIBUTE_P)
             return false;
 
     const parameter_value *position = mote_bound_value(plan->compiler, op, "position");
-    return !mote_value_is_per_point(plan->compiler, position) && !reads_birth_number(position) &&
+    return !mote_value_is_per_point(plan->compiler, position) && !reads_birth_number(position);
+}
+
+// Whether the emitter's points stay around its `position` at first, so that a ribbon can end there.
+static bool is_at_its_position(const system_plan *plan, const operator_plan *op) {
+    return mote_spawns_at_its_position(plan, op) &&
            !is_written_by_user(plan, ATTRIBUTE_P, LIST_INIT) &&
            !is_written_by_user(plan, ATTRIBUTE_P, LIST_UPDATE);
 }
@@ -132,7 +137,8 @@ void mote_assign_lane(const system_plan *plan, const operator_plan *op, emitter 
 
     if ((flows || op->schedule.every > 0) && number < EVENT_LANE) {
         built->lane = number;
-        built->leads = flows && (op->source || is_at_its_position(plan, op));
+        built->leads =
+            op->source ? flows : (flows || op->schedule.burst == 1) && is_at_its_position(plan, op);
     } else if (op->source) {
         built->lane = EVENT_LANE;
     }

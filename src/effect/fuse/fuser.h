@@ -91,6 +91,9 @@ void mote_advance_age(fuser *f);
 // effect/fuse/display.c
 
 bool mote_add_display_columns(system_plan *plan);
+
+// Whether the emitter's shape lies around one `position`, which is the same for all its points.
+bool mote_spawns_at_its_position(const system_plan *plan, const operator_plan *op);
 void mote_assign_lane(const system_plan *plan, const operator_plan *op, emitter *built);
 void mote_start_display_columns(fuser *f, const operator_plan *op);
 void mote_update_heading(fuser *f);

@@ -224,13 +224,25 @@ static bool build_tracking(system_plan *plan, const operator_plan *op, emitter *
     return built->position != NULL;
 }
 
+// A trail's `position` is an offset from its parent, and so from there to its ribbon's head.
+static bool build_offset(system_plan *plan, const operator_plan *op, emitter *built) {
+    static const float start = 1.0f;
+    if (!built->leads || !mote_spawns_at_its_position(plan, op))
+        return true;
+
+    built->position =
+        build_sampler(plan, op, mote_bound_value(plan->compiler, op, "position"), &start, 1);
+    return built->position != NULL;
+}
+
 static bool build_emitter(system_plan *plan, const operator_plan *op) {
     emitter built = {
         .count = op->count, .schedule = op->schedule, .source = op->source, .rate_input = NO_INPUT};
     mote_assign_lane(plan, op, &built);
     return (!op->weighted_cells || mote_build_pyramid(plan, op, &built)) &&
            build_births(plan, op, &built) && (!op->rate || build_rate(plan, op, &built)) &&
-           (op->source ? mote_find_source_columns(plan, op) : build_tracking(plan, op, &built)) &&
+           (op->source ? mote_find_source_columns(plan, op) && build_offset(plan, op, &built)
+                       : build_tracking(plan, op, &built)) &&
            PUSH(plan->compiler->memory, plan->system->emitters, built);
 }
 

@@ -335,6 +335,10 @@ static bool read_points(system_plan *plan, style_kind kind, const node *name, co
     style.has_color = mote_node_get(map, "color");
     const char *owner = mote_layer_path(plan, name);
 
+    // A streak with an image keeps its heading at rest, as a sprite that faces `vel` does.
+    if (kind == STYLE_STREAKS && (mote_node_get(map, "texture") || mote_node_get(map, "shape")))
+        style.facing.column = "vel.x";
+
     return mote_node_check_keys(map, kind_keys[kind], kind_names[kind], error) &&
            mote_read_style_values(c, owner, map, point_values, &style, &style.values) &&
            mote_read_style_values(c, owner, map, kind == STYLE_VOLUME ? taken_shadow : cast_shadow,

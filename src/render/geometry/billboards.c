@@ -179,7 +179,14 @@ static void shape_streak(const card_layer *layer, int row, float radius, float r
                                      layer->points.style->seconds / 2);
     float length = mote_vec2_length(half);
 
-    lay_flat(eye, length > 0 ? mote_vec2_scale(half, 1 / length) : mote_vec2_make(1, 0),
+    mote_vec2 way = half;
+    if (layer->points.facing[0]) {
+        mote_vec3 heading = to_world(&layer->points, vector_at(layer->points.facing, row));
+        way = vector_to_view_plane(eye, card->at, view_vector(eye, heading));
+    }
+
+    float size = mote_vec2_length(way);
+    lay_flat(eye, size > 0 ? mote_vec2_scale(way, 1 / size) : mote_vec2_make(1, 0),
              reach * (radius + length), reach * radius, card);
     card->middle = mote_vec3_sub(card->middle, from_view_plane(eye, half));
     card->slope = layer->image ? 0 : STREAK_SLOPE * length / (length + radius);

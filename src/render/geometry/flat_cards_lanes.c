@@ -44,22 +44,30 @@ FORCE_INLINE vector add_in_plane(vector to, const view *eye, vfloat right, vfloa
                     vf_add(to.z, vf_add(times(right, eye->right.z), times(up, eye->up.z)))};
 }
 
-// `axes` are the camera's, in the space of the velocities.
-FORCE_INLINE flat_shape shape_streak(const card_layer *layer, int row, const mote_vec3 axes[3],
-                                     vector at, vfloat radius) {
-    vector velocity = load_vector(layer->points.velocity, row);
+// Half of a streak, in the plane of the picture, with its length in z. `axes` are the camera's, in
+// the space of the velocity.
+FORCE_INLINE vector half_streak(const card_layer *layer, vector velocity, const mote_vec3 axes[3],
+                                vector at) {
     vfloat lean = layer->lens->eye.perspective ? vf_div(dot(velocity, axes[2]), at.z) : vf_set(0);
     float seconds = layer->points.style->seconds / 2;
     vfloat x = times(vf_sub(dot(velocity, axes[0]), vf_mul(at.x, lean)), seconds);
     vfloat y = times(vf_sub(dot(velocity, axes[1]), vf_mul(at.y, lean)), seconds);
-    vfloat half = vf_sqrt(square_sum(x, y));
-    vfloat inverse = vf_div(vf_set(1), half);
-    vint moves = vf_less(vf_set(0), half);
+    return (vector){x, y, vf_sqrt(square_sum(x, y))};
+}
+
+FORCE_INLINE flat_shape shape_streak(const card_layer *layer, int row, const mote_vec3 axes[3],
+                                     vector at, vfloat radius) {
+    vector way = half_streak(layer, load_vector(layer->points.velocity, row), axes, at);
+    vfloat half = way.z;
+    if (layer->points.facing[0])
+        way = half_streak(layer, load_vector(layer->points.facing, row), axes, at);
+    vfloat inverse = vf_div(vf_set(1), way.z);
+    vint moves = vf_less(vf_set(0), way.z);
 
     float reach = layer->image ? 1 : SPOT_REACH;
     vfloat length = vf_add(radius, half);
-    return (flat_shape){vf_select(moves, vf_mul(x, inverse), vf_set(1)),
-                        vf_keep(moves, vf_mul(y, inverse)),
+    return (flat_shape){vf_select(moves, vf_mul(way.x, inverse), vf_set(1)),
+                        vf_keep(moves, vf_mul(way.y, inverse)),
                         times(length, reach),
                         times(radius, reach),
                         half,

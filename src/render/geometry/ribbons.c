@@ -47,7 +47,8 @@ typedef struct strand {
     int next;
 } strand;
 
-// A parent leads only the strand that it has laid since its last jump.
+// A parent leads only the strand that it has laid since its last jump. Its position is
+// added to `position`.
 static bool find_head(const ribbon_job *job, uint32_t parent, uint32_t jumps, mote_vec3 *position) {
     int low = 0;
     int count = job->heads.sprites.count;
@@ -63,7 +64,7 @@ static bool find_head(const ribbon_job *job, uint32_t parent, uint32_t jumps, mo
         return false;
 
     int row = sort_item(job->parents[low]);
-    *position = vector_at(job->heads.sprites.position, row);
+    *position = mote_vec3_add(*position, vector_at(job->heads.sprites.position, row));
     return (jump_halves(job->head_system, row) + 1) / 2 == jumps;
 }
 

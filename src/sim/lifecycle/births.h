@@ -64,7 +64,7 @@ typedef struct ribbon_leader {
     uint32_t strand;
     uint32_t kind;
     float lag;          // s: the lane's younger points are not yet shown
-    mote_vec3 position; // of an emitter, in world space
+    mote_vec3 position; // of an emitter, or the offset from a parent; in world space
 } ribbon_leader;
 
 typedef struct emitter_state {

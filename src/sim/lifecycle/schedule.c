@@ -301,6 +301,27 @@ void mote_emit(mote_sim *sim, system_state *state) {
         (state->system->emitters.items[i].source ? emit_children : emit_along_path)(sim, state, i);
 }
 
+static bool is_late_trail(const mote_sim *sim, const system_state *state, const emitter *from) {
+    return from->leads && from->source && from->source->system > state - sim->systems;
+}
+
+bool mote_has_late_trails(const mote_sim *sim, const system_state *state) {
+    for (int i = 0; i < state->system->emitters.count; i++)
+        if (is_late_trail(sim, state, &state->system->emitters.items[i]))
+            return true;
+    return false;
+}
+
+void mote_emit_late_trails(mote_sim *sim, system_state *state) {
+    for (int i = 0; i < state->system->emitters.count; i++) {
+        if (!is_late_trail(sim, state, &state->system->emitters.items[i]))
+            continue;
+
+        sim->inputs[INPUT_STRAND] = mote_current_strand(state, i);
+        sim->executor->spawn_children(sim, state, i);
+    }
+}
+
 static void emit_at_once(mote_sim *sim, system_state *state, int index, int count, bool tops_up) {
     const emitter *from = &state->system->emitters.items[index];
     if (from->is_tracked)

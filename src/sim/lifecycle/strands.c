@@ -111,6 +111,17 @@ static mote_vec3 position_at(const mote_sim *sim, const emitter *from, const str
     return mote_vec3_make(position[0], position[1], position[2]);
 }
 
+// From a trail's parent to where it lays its points, in world space.
+static mote_vec3 offset_from_parent(const mote_sim *sim, const system_state *state, int index) {
+    const emitter *from = &state->system->emitters.items[index];
+    if (!from->position)
+        return (mote_vec3){0};
+
+    mote_vec3 offset =
+        with_scale(sim, position_at(sim, from, &state->emitters[index].strand, shown_time(sim)));
+    return state->system->is_local ? mote_quat_rotate(sim->motion.goal.rotation, offset) : offset;
+}
+
 static ribbon_leader find_leader(const mote_sim *sim, const system_state *state, int index) {
     const emitter *from = &state->system->emitters.items[index];
     const strand_state *strand = &state->emitters[index].strand;
@@ -122,7 +133,10 @@ static ribbon_leader find_leader(const mote_sim *sim, const system_state *state,
     if (from->source) {
         bool has_jumped =
             motion->teleports != strand->teleports && is_left_behind(sim, state, from);
-        if (!has_jumped && scene_time(sim->effect, mote_sim_time(sim)) < from->schedule.stop)
+        leader.position = offset_from_parent(sim, state, index);
+        bool is_turned = from->source->aligns && mote_vec3_length_squared(leader.position) > 0;
+        if (!has_jumped && !is_turned &&
+            scene_time(sim->effect, mote_sim_time(sim)) < from->schedule.stop)
             leader.kind = LEADER_PARENT;
         return leader;
     }

@@ -110,7 +110,10 @@ void lay_flat(vec2 direction, float reach_along, float reach_across, inout billb
 void shape_streak(uint row, float radius, float reach, inout billboard shape) {
     vec2 half_way = vector_to_view_plane(shape.at, view_vector(point_velocity(row))) * (streak_seconds / 2.0);
     float tail = length(half_way);
-    lay_flat(tail > 0.0 ? half_way / tail : vec2(1.0, 0.0), reach * (radius + tail), reach * radius, shape);
+    vec2 way = half_way;
+    if (facings.x != NO_ARRAY)
+        way = vector_to_view_plane(shape.at, view_vector(rotate(pose, load_vec3(facings.xyz, row) * pose_scale)));
+    lay_flat(length(way) > 0.0 ? way / length(way) : vec2(1.0, 0.0), reach * (radius + tail), reach * radius, shape);
 
     shape.middle -= from_view_plane(half_way);
     shape.slope = image >= 0 ? 0.0 : STREAK_SLOPE * tail / (tail + radius);

@@ -53,7 +53,7 @@ void find_head(uint parent, uint jumps) {
         return;
 
     uint row = load(head_rows, low);
-    head = load_vec3(head_positions, row);
+    head += load_vec3(head_positions, row);
     has_head = (head_jumps == NO_ARRAY ? 0u : (load(head_jumps, row) + 1u) / 2u) == jumps;
 }
 
