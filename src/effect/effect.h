@@ -115,6 +115,10 @@ typedef struct scatter_target {
     bool replaces; // the column's value, as a measure does
 } scatter_target;
 
+static inline bool has_bands(const scatter_target *of) {
+    return of->replaces && (of->kind == SCATTER_ADD || of->kind == SCATTER_MEAN);
+}
+
 // A pass that gathers from a column writes to its spare, and the two are then swapped.
 typedef struct column_swap {
     int column;

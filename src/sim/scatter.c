@@ -14,7 +14,7 @@ static int count_copies(const mote_sim *sim, const scatter_target *target, int c
 
 static bool reserve(const mote_sim *sim, const scatter_target *target, int capacity,
                     vm_sums *sums) {
-    size_t stride = ROUND_UP((size_t)capacity, CACHE_LINE_ROWS);
+    size_t stride = ROUND_UP((size_t)MAX(capacity, MEASURE_BANDS), CACHE_LINE_ROWS);
     int copies = count_copies(sim, target, capacity);
     _Atomic uint64_t *words =
         mote_allocate_zeroed(sim->context, stride, 2 * sizeof *words * copies);
@@ -62,8 +62,9 @@ void mote_release_sums(const mote_sim *sim) {
 void mote_prepare_scatter(const mote_sim *sim, const stage *passes) {
     for (int i = 0; i < passes->scatters.count; i++) {
         int number = passes->scatters.items[i];
+        const scatter_target *target = &sim->effect->scatters.items[number];
         sim->sums[number].rows =
-            sim->systems[sim->effect->scatters.items[number].system].points.count;
+            has_bands(target) ? MEASURE_BANDS : sim->systems[target->system].points.count;
     }
 }
 

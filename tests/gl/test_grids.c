@@ -60,6 +60,7 @@ TEST(kernels_scatter_to_rows) {
 
 TEST(measures_are_totals_means_and_bounds) {
     check_measures(&(run_setup){.create = create_on_gpu});
+    check_measures_of_any_size(&(run_setup){.create = create_on_gpu});
 }
 
 TEST(slime_agrees_and_is_the_same_in_every_run) {

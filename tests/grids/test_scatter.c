@@ -72,6 +72,7 @@ TEST(kernels_scatter_to_rows) {
 
 TEST(measures_are_totals_means_and_bounds) {
     check_measures(NULL);
+    check_measures_of_any_size(NULL);
 }
 
 TEST(large_sums_are_exact_on_any_threads) {

@@ -185,6 +185,25 @@ static inline void check_measures(const run_setup *setup) {
     run_close(&run);
 }
 
+// The terms are 1 to 1,000 times the unit, so some sums cross from one band to the next.
+static inline void check_measures_of_any_size(const run_setup *setup) {
+    running run;
+    run_open(&run,
+             ONE_SYSTEM "    emit: [point: {count: 1000}]\nparameters: {unit: 1}\n"
+                        "measures: {sum: {total: 'unit * float(id + 1u)'},\n"
+                        "           mean: {mean: '-unit * float(id + 1u)'}}\n",
+             setup);
+    for (int power = -36; power <= 32; power += 2) {
+        float unit = powf(10, (float)power);
+        require(mote_sim_set(run.sim, "unit", &unit, 1, NULL));
+        run_steps(&run, 1);
+        assert_near(column_sum(run.sim, "measures", "sum") / unit, 500500, 0.2);
+        assert_near(column_sum(run.sim, "measures", "mean") / unit, -500.5, 2e-4);
+    }
+    assert_int_equal(run.recorder.warnings, 0);
+    run_close(&run);
+}
+
 // A search pads its groups with repeated rows, which must not scatter.
 static inline void check_scatter_to_neighbours(const run_setup *setup) {
     running run;

@@ -48,6 +48,7 @@ static const shared_integer definitions[] = {
     NAMED(SCATTER_MIN),
     NAMED(SCATTER_MAX),
     NAMED(SCATTER_MEAN),
+    NAMED(MEASURE_BANDS),
     NAMED(TICK_BITS),
     NAMED(MAX_FLOW),
     NAMED(FRAME_P),

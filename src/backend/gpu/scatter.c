@@ -16,7 +16,8 @@ typedef struct delivery_arguments {
 } delivery_arguments;
 
 static int count_rows(const gpu_sim *device, const scatter_target *target) {
-    return MAX(device->sim->systems[target->system].capacity, 1);
+    return has_bands(target) ? MEASURE_BANDS
+                             : MAX(device->sim->systems[target->system].capacity, 1);
 }
 
 static int count_copies(const gpu_sim *device, const scatter_target *target) {
@@ -43,9 +44,11 @@ void mote_gpu_write_scatter(string_builder *text, const gpu_sim *device, const s
     for (int i = 0; i < passes->scatters.count; i++) {
         int number = passes->scatters.items[i];
         const scatter_target *target = &device->sim->effect->scatters.items[number];
+        gpu_array extent =
+            has_bands(target) ? GPU_NO_ARRAY : COUNTER(&device->systems[target->system], rows);
         mote_string_line(text, "#define SCATTER_TARGET_%d 0x%xu, 0x%xu, %du, %du", number,
-                         device->sums[number], COUNTER(&device->systems[target->system], rows),
-                         count_copies(device, target), (int)target->kind);
+                         device->sums[number], extent, count_copies(device, target),
+                         (int)target->kind);
     }
 
     if (passes->scatters.count > 0) {

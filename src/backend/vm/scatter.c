@@ -4,6 +4,7 @@
 #include "base/context.h"
 #include "base/threads/parallel.h"
 
+#include <float.h>
 #include <math.h>
 
 #define CHUNK 16384       // rows
@@ -172,6 +173,16 @@ static void deliver_sums(delivery job, int first, int end) {
     }
 }
 
+static void deliver_bands(const delivery *job) {
+    double sum = 0;
+    for (int band = MEASURE_BANDS - 1; band >= 0; band--) {
+        sum = sum * 0x1p64 + ((double)(int64_t)load(&job->sums->words[band]) +
+                              (double)take_carries(job->sums, band) * 0x1p64);
+        store(&job->sums->words[band], 0);
+    }
+    *job->column = (float)MIN(MAX(sum * 0x1p-128 * job->scale, -FLT_MAX), FLT_MAX);
+}
+
 static void deliver_chunk(void *argument, int chunk, int worker) {
     (void)worker;
     const delivery *job = argument;
@@ -179,10 +190,12 @@ static void deliver_chunk(void *argument, int chunk, int worker) {
     int end = MIN(first + CHUNK, job->sums->rows);
     merge(job->sums, first, end);
     if (job->replaces)
-        memset(job->column + first, 0, (end - first) * sizeof *job->column);
+        *job->column = 0;
 
     if (keeps_extremes(job->sums))
         deliver_extremes(job, first, end);
+    else if (job->replaces)
+        deliver_bands(job);
     else
         deliver_sums(*job, first, end);
 }

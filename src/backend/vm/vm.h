@@ -107,7 +107,7 @@ bool mote_vm_can_split(const mote_context *context, const vm_job *job, int split
 vm_outcome mote_vm_run_split(const mote_context *context, const vm_job *job,
                              const vm_program *later, int split);
 
-// Combines the sums with a column, or else puts them in its place, and clears them. `count` is that
-// of the points that scattered.
+// Combines the sums with a column, or else puts a measure in its place, and clears them. `count` is
+// that of the points that scattered.
 void mote_vm_deliver(const mote_context *context, vm_sums *sums, float *column, bool replaces,
                      int count);

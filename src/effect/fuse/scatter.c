@@ -21,6 +21,20 @@ static int find_target(fuser *f, scatter_target wanted) {
     return number;
 }
 
+// Scales a value into its band, as data/scatter.h says, and returns the band.
+static ir_value enter_band(ir_builder *ir, ir_value *value) {
+    ir_value bits = ir_unary(ir, IR_FLOAT_TO_BITS, ir_unary(ir, IR_ABS, *value));
+    bits = ir_binary(ir, IR_INT_ADD, bits, ir_int(ir, 17u << 23));
+    ir_value band = ir_binary(ir, IR_SHIFT_RIGHT, bits, ir_int(ir, 23 + 6));
+
+    // A float cannot hold the whole factor, so this is its square root.
+    ir_value exponent = ir_binary(ir, IR_SHIFT_LEFT, band, ir_int(ir, 23 + 5));
+    exponent = ir_binary(ir, IR_INT_SUBTRACT, ir_int(ir, bits_of_float(0x1p64f)), exponent);
+    for (int i = 0; i < 2; i++)
+        *value = ir_binary(ir, IR_MULTIPLY, *value, ir_unary(ir, IR_BITS_TO_FLOAT, exponent));
+    return band;
+}
+
 // Every point counts towards a sum, so neither system can be thinned.
 static void add_scatter(fuser *f, scatter_target target, int number, ir_value row,
                         const ir_value *values) {
@@ -33,11 +47,13 @@ static void add_scatter(fuser *f, scatter_target target, int number, ir_value ro
 
     for (int k = 0; k < written->type->size; k++) {
         target.column = written->column + k;
+        ir_value value = values[k];
+        row = has_bands(&target) ? enter_band(&f->ir, &value) : row;
         ir_instruction scatter = {.op = IR_SCATTER,
                                   .type = SCALAR_FLOAT,
                                   .immediate = (uint32_t)find_target(f, target),
                                   .operand_count = 2,
-                                  .operands = {row, values[k]}};
+                                  .operands = {row, value}};
         mote_ir_add(&f->ir, &scatter);
     }
 }

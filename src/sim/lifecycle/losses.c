@@ -33,7 +33,8 @@ void mote_count_non_finite(const mote_sim *sim, system_state *state, uint64_t co
 void mote_count_saturated(const mote_sim *sim, system_state *state, uint64_t count) {
     if (count > 0 && state->points.saturated == 0 && !sim->is_quiet)
         mote_warn(sim->context, state->system->where,
-                  "\"%s\" is scattering or measuring values that are NaN or beyond 2.8e14 at %g s; "
+                  "\"%s\" is scattering values beyond 2.8e14, or scattering or measuring ones that "
+                  "are not finite, at %g s; "
                   "they saturate and are counted",
                   state->system->info.name, mote_sim_time(sim));
     state->points.saturated += count;

@@ -27,19 +27,38 @@ uvec4 take(uint at) {
     return sum;
 }
 
-void main() {
-    uint row;
-    if (!thread_row(rows, row))
-        return;
-
+uvec4 take_row(uint row) {
     uvec4 sum = uvec4(0u);
     for (uint copy = 0u; copy < copies; copy++) {
         uvec4 more = take(4u * (row * copies + copy));
         sum = keeps_extremes(kind) ? max(sum, more) : add_sums(sum, more);
     }
+    return sum;
+}
 
+// See data/scatter.h. A float cannot hold the factor of the outermost bands, only its square root.
+float total_of_bands() {
+    float sum = 0.0;
+    for (uint band = 0u; band < MEASURE_BANDS; band++) {
+        int half_exponent = 32 * int(band) - 64;
+        sum += ldexp(ldexp(total(take_row(band)), half_exponent), half_exponent);
+    }
+    return clamp(sum, -3.4028234e38, 3.4028234e38);
+}
+
+void main() {
+    uint row;
+    if (!thread_row(rows, row))
+        return;
+
+    if (replaces != 0u && !keeps_extremes(kind)) {
+        store_float(column, row, total_of_bands());
+        return;
+    }
+
+    uvec4 sum = take_row(row);
     if (sum != uvec4(0u)) {
-        float own = replaces != 0u ? 0.0 : load_float(column, row);
+        float own = load_float(column, row);
         store_float(column, row, keeps_extremes(kind) ? extreme(sum.x, own) : own + total(sum));
     } else if (replaces != 0u) {
         store(column, row, 0u);

@@ -19,9 +19,9 @@ void add_to_sum(uint sums, uint at, float value) {
     }
 }
 
-// `extent` holds the count of the target's rows.
+// `extent` holds the count of the target's rows, or is NO_ARRAY for a measure's bands.
 void scatter(uint sums, uint extent, uint copies, uint kind, uint row, float value) {
-    if (row >= extent_count(extent))
+    if (extent != NO_ARRAY && row >= extent_count(extent))
         return;
 
     uint at = 4u * (row * copies + thread_index() % copies);
