@@ -200,6 +200,31 @@ TEST(a_formula_keeps_a_sheet_that_is_a_fifth_of_its_thickness) {
     }
 }
 
+// The cube is turned, so that no face lies on round numbers.
+TEST(what_is_born_on_a_mesh_stays_outside_it) {
+    static const char *const launches[] = {"normal_speed: 2", "normal_speed: 0",
+                                           "normal_speed: -1"};
+    FILE *file = fopen(scratch_path(assets_folder(), "block.obj"), "w");
+    require(file);
+    add_box(file, (double[]){-1, -1, -1}, (double[]){1, 1, 1}, false);
+    fclose(file);
+
+    for (int i = 0; i < COUNT_OF(launches); i++) {
+        running run;
+        open_collision(&run,
+                       scene_text("mesh: {file: block.obj, rotation: [20, 30, 40], count: 500, %s}",
+                                  launches[i]),
+                       "collide_mesh: {file: block.obj, rotation: [20, 30, 40]}", FALLING);
+        run_steps(&run, 40);
+        const mote_points *points = mote_sim_points(run.sim, NULL);
+        for (int row = 0; row < points->count; row++)
+            assert_between(
+                mote_vec3_length((mote_vec3){points->x[row], points->y[row], points->z[row]}), 1,
+                99);
+        run_close(&run);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_baked_field_keeps_the_parts_that_are_thinner_than_its_cells),
@@ -212,6 +237,7 @@ int main(void) {
         cmocka_unit_test(a_parameter_that_keeps_moving_fast_is_no_teleport),
         cmocka_unit_test(a_wall_shields_a_kill_volume_that_is_listed_before_it),
         cmocka_unit_test(a_formula_keeps_a_sheet_that_is_a_fifth_of_its_thickness),
+        cmocka_unit_test(what_is_born_on_a_mesh_stays_outside_it),
     };
     return run_compiled_and_listed(tests);
 }

@@ -5,6 +5,7 @@
 // than the ball, so that a ball that rests on the surface rolls over the edges between triangles.
 
 #define CORE_RATIO 0.97f
+#define ON_SURFACE 0.15f // of the skin
 #define LOOKING_BACK 0.2f // of the path, by which `looksBack` widens the search
 
 STRUCT(Triangle) {
@@ -133,9 +134,16 @@ SHARED MeshSearch tryTriangle(MeshSearch search, Triangle t, int triangle) {
     if (search.sweep.side * before < 0.0f)
         return search;
 
+    // Only a point that was born on a triangle is this near it. Rounding must not pick its side.
+    float rounding = ON_SURFACE * search.sweep.skin;
+    bool startsOn = fabsf(before) < rounding && search.sweep.side >= 0.0f;
+    if (startsOn)
+        startsOn = triangleSurface(t, search.sweep.from).height < rounding;
+    before = startsOn ? 0.0f : before;
+
     bool changesSide = (before < 0.0f) != (after < 0.0f);
     if (changesSide && beats(before / (before - after), triangle, search.crossed) &&
-        pierces(t, search.sweep.from, search.sweep.to)) {
+        (startsOn || pierces(t, search.sweep.from, search.sweep.to))) {
         Plane face = makePlane(t.normal, after);
         search.crossed =
             makeFinding(before < 0.0f ? flipped(face) : face, before / (before - after), triangle);
