@@ -230,8 +230,9 @@ typedef struct look_columns {
 #define STRAIN_SPACING 3 // of cloth: a float, in m
 #define STRAIN_WORDS 4
 
-// A system whose solver's speed is left to mote takes more substeps while it is squashed, and so
-// do those that are joined to it. See sim/substeps.c.
+// A system whose solver's speed is left to mote takes more substeps while it is squashed, as does
+// any fluid or heap whose material the host changes, and those that are joined to them. See
+// sim/substeps.c.
 typedef struct varying_substeps {
     int inputs;      // a substep's seconds, and then their number; 0 if they never vary
     int speed_input; // of that solver; 0 if the system has none

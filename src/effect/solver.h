@@ -181,6 +181,10 @@ typedef struct solver_kind {
     // Not called for a system with no points.
     void (*run)(void *state, const solver_call *call);
 
+    // Of a fluid or a heap: the longest substep that bears its values, in seconds; 0 if they are
+    // invalid. Only the values are filled.
+    float (*longest_substep)(const void *state);
+
     // For a kind with no GPU version: whether `run` would do nothing, so that a GPU sim need not be
     // read back. Only the values are filled, and the points date from the last read-back.
     bool (*is_idle)(const void *state, const solver_call *call);

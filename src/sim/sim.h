@@ -32,6 +32,7 @@ typedef struct system_state {
     float extra_substeps; // the whole part is taken, and cloth's rate has the rest too
     atomic_uint strain[STRAIN_WORDS];
     float cloth_spacing; // m, as last measured
+    float live_substeps; // that the host's changes to the material need beyond the scene's
     float borne_gravity; // m/s², that it has been readied for
     float spawned_depth; // m: the most that the host's spawns have filled
     struct {

@@ -31,7 +31,8 @@ solver_call mote_solver_call(const mote_sim *sim, system_state *state,
                          .other = mote_solver_points(&sim->systems[instance->other]),
                          .time = sim->now.end,
                          .dt = (float)substep_length(sim, state),
-                         .stiffening = is_followed ? (least + extra) / least : 1,
+                         .stiffening =
+                             is_followed ? (least + extra) / (least + state->live_substeps) : 1,
                          .strain = is_followed && is_last ? state->strain : NULL};
 }
 

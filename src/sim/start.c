@@ -55,7 +55,7 @@ void mote_restart(mote_sim *sim) {
         mote_set_extra_substeps(sim, &sim->systems[i], 0);
         memset(&sim->systems[i].spawned, 0, sizeof sim->systems[i].spawned);
         sim->systems[i].spawned_depth = sim->systems[i].cloth_spacing = 0;
-        sim->systems[i].borne_gravity = 0;
+        sim->systems[i].borne_gravity = sim->systems[i].live_substeps = 0;
     }
     serializer stream = {.task = SERIALIZE_RESTORE,
                          .from = sim->start.blank_solvers,

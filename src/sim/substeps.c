@@ -50,7 +50,7 @@ void mote_set_extra_substeps(mote_sim *sim, system_state *state, float extra) {
 // A speed that the host has set is kept, as one that the scene gives is.
 static bool has_default_speed(const mote_sim *sim, const system_state *state) {
     int speed = state->system->varying.speed_input;
-    return sim->inputs[speed] == sim->effect->inputs.items[speed];
+    return speed && sim->inputs[speed] == sim->effect->inputs.items[speed];
 }
 
 // Gives them to all the systems that are joined to this one.
@@ -117,11 +117,49 @@ static void bear_load(mote_sim *sim, system_state *state, double gravity, double
         return;
 
     double times = sqrt((2 * gravity - borne) * softness);
-    double extra = ceil(state->system->info.substeps * fmin(times - 1, MAX_STIFFENING));
+    double least = state->system->info.substeps;
+    double extra = ceil((least + state->live_substeps) * fmin(times, MAX_STIFFENING) - least);
     set_joined(sim, state, fmaxf((float)extra, state->extra_substeps));
 }
 
+static double count_needed_substeps(mote_sim *sim, const system_state *state) {
+    const stage *step = &state->system->step;
+    double needed = state->system->info.substeps;
+    for (const pass *fused = step->passes.items; fused < step->passes.items + step->passes.count;
+         fused++) {
+        for (int i = 0; i < fused->solver_runs.count; i++) {
+            const solver_run *run = fused->solver_runs.items[i];
+            if (!run->solver->kind->longest_substep)
+                continue;
+
+            mote_fill_solver_values(sim, state, run, 1);
+            float longest =
+                run->solver->kind->longest_substep(state->solvers[run->solver->index].data);
+            if (longest > 0)
+                needed = fmax(needed, ceil(1 / (sim->effect->info.step_rate * longest)));
+        }
+    }
+    return needed;
+}
+
+// The host may have made the material finer, stiffer or more viscous. It stays as many times
+// stiffened as it was.
+static void follow_material(mote_sim *sim, system_state *state) {
+    double least = state->system->info.substeps;
+    double needed =
+        fmin(count_needed_substeps(sim, state), fmin(MAX_STIFFENING * least, MAX_SUBSTEPS));
+    double before = least + state->live_substeps;
+    if (needed == least && before == least)
+        return;
+
+    double stiffening = fmax((least + state->extra_substeps) / before, 1);
+    state->live_substeps = (float)(needed - least);
+    set_joined(sim, state, (float)(needed * stiffening - least));
+}
+
 void mote_foresee_load(mote_sim *sim, system_state *state) {
+    follow_material(sim, state);
+
     const varying_substeps *own = &state->system->varying;
     int down;
     double gravity = measure_gravity(sim, state, &down);

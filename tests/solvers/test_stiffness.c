@@ -161,6 +161,43 @@ TEST(a_shallow_pool_or_a_stated_speed_takes_no_more_substeps) {
     }
 }
 
+// From its first step, the changed sim is the one that the scene would have given.
+TEST(a_material_that_the_host_changes_takes_the_substeps_that_it_needs) {
+    static const struct {
+        const char *before, *after, *name;
+        float value;
+    } changes[] = {
+        {"fluid: {dimensions: 2, spacing: 0.25}",
+         "fluid: {dimensions: 2, spacing: 0.25, viscosity: 2}", "s.fluid.viscosity", 2},
+        {"fluid: {dimensions: 2, spacing: 0.25, sound_speed: 20}",
+         "fluid: {dimensions: 2, spacing: 0.25, sound_speed: 90}", "s.fluid.sound_speed", 90},
+        {"grains: {dimensions: 2, radius: 0.125}",
+         "grains: {dimensions: 2, radius: 0.125, max_speed: 20}", "s.grains.max_speed", 20}};
+    for (int i = 0; i < COUNT_OF(changes); i++) {
+        running live, fixed;
+        run_open(&live, scene_text(TIMED_SHAFT, changes[i].before, ""), NULL);
+        run_open(&fixed, scene_text(TIMED_SHAFT, changes[i].after, ""), NULL);
+        int least = mote_effect_system(live.effect, 0)->substeps;
+        float before;
+        require(mote_sim_get(live.sim, changes[i].name, &before, 1, NULL));
+        require(mote_sim_set(live.sim, changes[i].name, &changes[i].value, 1, NULL));
+        for (int k = 0; k < 2; k++) {
+            fill_shaft(k ? &live : &fixed, 0.5f);
+            run_steps(k ? &live : &fixed, 9);
+        }
+        require(substeps_of(&live, "s") > 2 * least);
+        assert_int_equal(substeps_of(&live, "s"), substeps_of(&fixed, "s"));
+        assert_memory_equal(run_points(&live)->y, run_points(&fixed)->y,
+                            run_count(&live) * sizeof(float));
+
+        require(mote_sim_set(live.sim, changes[i].name, &before, 1, NULL));
+        run_steps(&live, 1);
+        assert_int_equal(substeps_of(&live, "s"), least);
+        run_close(&live);
+        run_close(&fixed);
+    }
+}
+
 TEST(a_snapshot_or_a_restart_brings_back_the_substeps) {
     running run;
     run_open(&run, scene_text(SHAFT, SHAFT_OF_GRAINS, "    capacity: 300\n"), NULL);
@@ -215,6 +252,7 @@ int main(void) {
         cmocka_unit_test(what_is_poured_into_a_shaft_bears_its_weight),
         cmocka_unit_test(substeps_keep_time_and_fall_again_without_the_load),
         cmocka_unit_test(a_shallow_pool_or_a_stated_speed_takes_no_more_substeps),
+        cmocka_unit_test(a_material_that_the_host_changes_takes_the_substeps_that_it_needs),
         cmocka_unit_test(a_snapshot_or_a_restart_brings_back_the_substeps),
         cmocka_unit_test(a_joined_grid_takes_the_same_substeps),
         cmocka_unit_test(no_child_is_lost_as_the_substeps_change),

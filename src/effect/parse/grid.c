@@ -172,14 +172,18 @@ bool mote_join_substeps(system_plan *plan) {
     return true;
 }
 
+static bool varies_substeps(const particle_system *system) {
+    return system->varying.speed_input || system->varying.spacing > 0;
+}
+
 bool mote_add_substep_inputs(system_plan *plan) {
     compiler *c = plan->compiler;
     const particle_system *joined = plan->system;
     while (joined > c->effect->systems && joined[-1].steps_with_next)
         joined--;
-    while (!joined->varying.speed_input && joined->steps_with_next)
+    while (!varies_substeps(joined) && joined->steps_with_next)
         joined++;
-    if (!joined->varying.speed_input)
+    if (!varies_substeps(joined))
         return true;
 
     int substeps = plan->system->info.substeps;

@@ -332,7 +332,7 @@ static void serialize_substeps(serializer *stream, mote_sim *sim, system_state *
     float extra = stream->version == 1 ? 0 : state->extra_substeps;
     if (serializer_restores(stream)) {
         memset(&state->spawned, 0, sizeof state->spawned);
-        state->spawned_depth = state->cloth_spacing = 0;
+        state->spawned_depth = state->cloth_spacing = state->live_substeps = 0;
         state->borne_gravity = FLT_MAX;
     }
     if (stream->version != 1 && state->system->varying.inputs) {
@@ -343,6 +343,7 @@ static void serialize_substeps(serializer *stream, mote_sim *sim, system_state *
         mote_serialize_floats(stream, &state->spawned_depth, 1, 0, FLT_MAX, "the depth of a spawn");
         mote_serialize_floats(stream, &state->cloth_spacing, 1, 0, FLT_MAX, "a cloth's spacing");
         mote_serialize_floats(stream, &state->borne_gravity, 1, 0, FLT_MAX, "the gravity");
+        mote_serialize_floats(stream, &state->live_substeps, 1, 0, MAX_SUBSTEPS, "the substeps");
     }
     if (serializer_restores(stream))
         mote_set_extra_substeps(sim, state, extra);

@@ -59,6 +59,12 @@ static bool prepare_fluid(system_plan *plan, operator_plan *op) {
            add_boundary(plan, op);
 }
 
+static float longest_substep(const void *state) {
+    mote_fluid_desc desc = ((const fluid_state *)state)->desc;
+    desc.size = sizeof desc;
+    return mote_fluid_max_step(&desc, NULL);
+}
+
 static void run_fluid(void *state, const solver_call *call) {
     fluid_state *self = state;
     mote_cloud points = mote_grid_user_cloud(&self->base, &call->own);
@@ -87,4 +93,5 @@ const solver_kind mote_fluid_kind = {.name = "fluid",
                                      .prepare = prepare_fluid,
                                      .create = mote_grid_user_create,
                                      .destroy = mote_grid_user_destroy,
+                                     .longest_substep = longest_substep,
                                      .run = run_fluid};

@@ -44,6 +44,12 @@ static void set_memory_count(grains_state *self, int count) {
     self->memory_count = count;
 }
 
+static float longest_substep(const void *state) {
+    mote_grains_desc desc = ((const grains_state *)state)->desc;
+    desc.size = sizeof desc;
+    return mote_grains_max_step(&desc, NULL);
+}
+
 static void run_grains(void *state, const solver_call *call) {
     grains_state *self = state;
     mote_cloud grains = mote_grid_user_cloud(&self->base, &call->own);
@@ -73,5 +79,6 @@ const solver_kind mote_grains_kind = {.name = "grains",
                                       .prepare = prepare_grains,
                                       .create = create_grains,
                                       .destroy = mote_grid_user_destroy,
+                                      .longest_substep = longest_substep,
                                       .run = run_grains,
                                       .serialize = serialize_grains};

@@ -85,6 +85,7 @@ static double estimate_depth(const system_plan *plan, bulk_material material, in
 void mote_stiffen_for_depth(const system_plan *plan, const operator_plan *op,
                             bulk_material material, float *speed) {
     const compiler *c = plan->compiler;
+    plan->system->varying.spacing = material.spacing;
     if (mote_node_get(op->parameters, material.speed))
         return;
 
