@@ -193,12 +193,14 @@ systems:
 });
 
 test('the first crowd fetches its code, which threads that were already working then run', async () => {
-  const lean = await createMote({ threads: 1, crowdsWasm: 'missing.wasm' });
+  const lean = await createMote({ threads: 1, solversWasm: 'missing.wasm' });
   const rain =
     'mote: 1\nsystems: [{name: a, emit: [box: {position: [60, 60, 0], size: [99, 99, 0], count: 20000}]';
   const horde = `${rain}, crowd: {map: {size: [120, 120]}, contacts: true}}]`;
   (await lean.load(`${rain}}]`)).createSim().step(2);
   await assert.rejects(lean.load(horde), /no file at .*missing\.wasm/);
+  const rope = 'mote: 1\nsystems: [{name: a, emit: [rope], update: [constraints]}]';
+  await assert.rejects(lean.load(rope), /no file at .*missing\.wasm/);
   await assert.rejects(lean.createCrowd(), /no file at .*missing\.wasm/);
 
   const hashes = [];

@@ -66,7 +66,7 @@ test('it has no install script, no dependency, and a download under 600 KB', () 
 });
 
 test('each part that is fetched only when needed is under 100 KB', () => {
-  for (const name of ['mote.shaders.js', 'mote.gpu.wasm', 'mote.readers.wasm', 'mote.crowds.wasm'])
+  for (const name of ['mote.shaders.js', 'mote.gpu.wasm', 'mote.readers.wasm', 'mote.solvers.wasm'])
     assert.ok(downloadOf(name) < 100_000, name);
 });
 

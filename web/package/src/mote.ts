@@ -11,7 +11,7 @@ import { Noise, type NoiseOptions } from './noise.ts';
 import { Resource } from './resource.ts';
 import { Engine, LEAST_MEMORY, MOST_MEMORY } from './wasm/engine.ts';
 import { expect } from './wasm/layout.ts';
-import { compile, crowdsUrl, engineUrl, gpuUrl, readersUrl } from './wasm/module.ts';
+import { compile, solversUrl, engineUrl, gpuUrl, readersUrl } from './wasm/module.ts';
 import { canShareMemory, usualThreads } from './wasm/workers.ts';
 
 export interface MoteOptions {
@@ -33,8 +33,8 @@ export interface MoteOptions {
   /** The same for mote.readers.wasm, which is fetched when a scene first reads a data file. */
   readersWasm?: URL | string | BufferSource | WebAssembly.Module;
 
-  /** The same for mote.crowds.wasm, which is fetched for the first crowd. */
-  crowdsWasm?: URL | string | BufferSource | WebAssembly.Module;
+  /** The same for mote.solvers.wasm, which is fetched for the first crowd, rope or cloth. */
+  solversWasm?: URL | string | BufferSource | WebAssembly.Module;
 
   /** The same for mote.gpu.wasm, which is fetched if there is WebGPU. */
   gpuWasm?: URL | string | BufferSource | WebAssembly.Module;
@@ -50,7 +50,7 @@ export const MOTE_OPTIONS = [
   'maxMemory',
   'wasm',
   'readersWasm',
-  'crowdsWasm',
+  'solversWasm',
   'gpuWasm',
   'onWarning',
 ] as const;
@@ -85,7 +85,7 @@ export class Mote extends Resource {
 
   /** An empty crowd, for a game that adds, queries and draws the agents itself. */
   async createCrowd(options: CrowdOptions = {}): Promise<Crowd> {
-    await this.engine.loadPart('crowds');
+    await this.engine.loadPart('solvers');
     return Crowd.create(this, options);
   }
 
@@ -116,11 +116,11 @@ export async function createMote(options: MoteOptions = {}): Promise<Mote> {
   const fits = maxMemory >= LEAST_MEMORY && maxMemory <= MOST_MEMORY;
   expect(fits, 'maxMemory', 'from 4 MiB to 2 GiB, in bytes', maxMemory);
 
-  const { wasm = engineUrl(), readersWasm, crowdsWasm, gpuWasm = gpuUrl() } = options;
+  const { wasm = engineUrl(), readersWasm, solversWasm, gpuWasm = gpuUrl() } = options;
   const [module, device] = await Promise.all([compile(wasm), Gpu.find(gpu, gpuWasm)]);
   const parts = {
     readers: () => readersWasm ?? readersUrl(),
-    crowds: () => crowdsWasm ?? crowdsUrl(),
+    solvers: () => solversWasm ?? solversUrl(),
   };
   const settings = { threads: canShareMemory() ? threads : 1, maxMemory, onWarning, parts };
   return new Mote(await Engine.create(module, device, settings));

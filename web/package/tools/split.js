@@ -9,7 +9,7 @@ const PARTS = {
   readers:
     /\/src\/io\/(points\/|mesh\/|image\/|map\/|text\/(json|csv)|audio\/sound|scene\/key_file)|lib(png|z|jansson)\.a/,
   gpu: /\/(gpu|device|compiler\/wgsl)\/|compiler\/emit\/glsl|\/gpu\.c/,
-  crowds: /\/solvers\/crowd\/(?!gpu\/)/,
+  solvers: /\/solvers\/(crowd|constraints)\/(?!gpu\/)/,
 };
 
 const FEATURES = 'simd threads bulk-memory mutable-globals sign-ext nontrapping-float-to-int';

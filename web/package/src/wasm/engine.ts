@@ -17,7 +17,7 @@ const ESCAPE = new Error('longjmp');
 type Functions = Record<string, ((...values: unknown[]) => unknown) | undefined>;
 
 // The parts of the module that are fetched when a scene or a call first needs them.
-export const LAZY_PARTS = ['readers', 'crowds'] as const;
+export const LAZY_PARTS = ['readers', 'solvers'] as const;
 type LazyPart = (typeof LAZY_PARTS)[number];
 
 interface Settings {
@@ -133,7 +133,7 @@ export class Engine {
   async #fetchPart(name: LazyPart): Promise<void> {
     const part = await compile(this.settings.parts[name]());
     await this.#link(part);
-    if (name !== 'crowds' || this.#isClosed) return;
+    if (name !== 'solvers' || this.#isClosed) return;
 
     // Workers run this part too, and a waiting worker reads no message, so new ones take over.
     this.#team = { ...this.#team, parts: [part], team: this.c.mote_web_replace_workers() };

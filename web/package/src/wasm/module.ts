@@ -41,7 +41,7 @@ export function toUrl(url: URL | string): URL {
 // Bundlers find the files by these very expressions.
 export const engineUrl = (): URL => new URL('./mote.wasm', import.meta.url);
 export const readersUrl = (): URL => new URL('./mote.readers.wasm', import.meta.url);
-export const crowdsUrl = (): URL => new URL('./mote.crowds.wasm', import.meta.url);
+export const solversUrl = (): URL => new URL('./mote.solvers.wasm', import.meta.url);
 export const gpuUrl = (): URL => new URL('./mote.gpu.wasm', import.meta.url);
 
 export async function compile(source: WasmSource): Promise<WebAssembly.Module> {

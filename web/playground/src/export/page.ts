@@ -1,22 +1,22 @@
 // One HTML file that plays a scene. It holds the engine, the scene and its files, and needs no server.
 import type { Camera } from 'mote-engine';
 import engineScript from 'mote-engine/global?raw';
-import crowdsUrl from 'mote-engine/mote.crowds.wasm?url';
 import gpuUrl from 'mote-engine/mote.gpu.wasm?url';
 import readersUrl from 'mote-engine/mote.readers.wasm?url';
+import solversUrl from 'mote-engine/mote.solvers.wasm?url';
 import wasmUrl from 'mote-engine/mote.wasm?url';
 import { filesToBase64, toBase64 } from '../work/base64.ts';
 import type { Scene } from '../work/scene.ts';
 
 const PLAYER = `
-const { name, text, options, camera, files, wasm, readers, crowds, gpu } = JSON.parse(document.getElementById('scene').text);
+const { name, text, options, camera, files, wasm, readers, solvers, gpu } = JSON.parse(document.getElementById('scene').text);
 const bytes = (base64) => Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
 document.title = name;
 MoteEngine.play(document.querySelector('canvas'), text, {
   ...options,
   wasm: bytes(wasm),
   readersWasm: bytes(readers),
-  crowdsWasm: bytes(crowds),
+  solversWasm: bytes(solvers),
   gpuWasm: bytes(gpu),
   files: Object.fromEntries(Object.entries(files).map(([path, data]) => [path, bytes(data)])),
 }).then(
@@ -40,7 +40,7 @@ export async function createPage(scene: Scene, camera: Camera | null): Promise<B
     files: await filesToBase64(scene.files),
     wasm: await fetchBase64(wasmUrl),
     readers: await fetchBase64(readersUrl),
-    crowds: await fetchBase64(crowdsUrl),
+    solvers: await fetchBase64(solversUrl),
     gpu: await fetchBase64(gpuUrl),
   };
 
