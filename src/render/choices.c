@@ -70,7 +70,8 @@ static bool add_layer(const choice_writer *out, const render_layer *layer) {
     const point_style *style = layer->style;
     bool has_width = style->kind >= STYLE_STREAKS && style->kind <= STYLE_PLEXUS;
     bool has_size = style->has_size && style->size == layer->size;
-    bool has_blend = style->has_blend || !mote_may_be_dark(out->settings, layer);
+    bool has_blend =
+        style->has_blend || !(layer->is_dark || mote_may_be_dark(out->settings, layer));
 
     return (has_size || add_number(out, has_width ? "width" : "size", layer->size)) &&
            (has_blend || add_text(out, "blend", style->is_alpha ? "alpha" : "add")) &&

@@ -255,6 +255,8 @@ TEST(a_renderers_choices_give_its_pictures_in_any_run) {
         "camera: {projection: orthographic, orbit: 20}\nrender: {background: '#c0c0c0'}\n",
         "systems:\n  - name: s\n    emit: [point: {count: 1, position: [0.5, 0.5, 0]}]\n"
         "    crowd: {map: {rows: ['..#', '...']}}\n",
+        "systems: [{name: s, emit: [box: {count: 30, color: '#000000'}]}, {name: t, emit: [box: "
+        "{count: 9}]}]\nrender: {background: '#606060'}\n",
     };
     for (int i = 0; i < COUNT_OF(scenes); i++) {
         renderer_fixture chosen, given;
