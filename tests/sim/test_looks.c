@@ -175,6 +175,26 @@ TEST(a_colour_of_three_expressions_is_opaque) {
     run_close(&run);
 }
 
+TEST(a_kernel_with_a_counted_loop_gives_a_first_look) {
+    running run;
+    run_open(
+        &run,
+        ONE_SYSTEM
+        "    emit: [point: {count: 1}]\n"
+        "    update:\n"
+        "      - kernel: {code: 'uniform int n = 50; void main() { pscale = 0.0; float a = Cd.a;\n"
+        "          float b = 1.0; for (int i = 0; i < n; i++) { pscale += 0.01; Cd.a = 0.9 * b; b "
+        "= a; } }'}\n"
+        "      - kernel: {name: b, code: 'void main() { for (float t = 0.0; t < 1.0; t += dt) "
+        "angle = t; }'}\n",
+        NULL);
+    assert_near(*run_floats(&run, "pscale"), 0.5, 1e-5);
+    assert_near(*run_floats(&run, "Cd.a"), 1, 0);
+    run_steps(&run, 1);
+    assert_near(*run_floats(&run, "Cd.a"), 0.9, 1e-6);
+    run_close(&run);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_point_has_its_look_from_its_first_moment_however_it_was_born),
@@ -184,6 +204,7 @@ int main(void) {
         cmocka_unit_test(an_angle_that_wraps_and_a_quaternion_that_flips_turn_the_short_way),
         cmocka_unit_test(a_spin_keeps_its_rate_after_many_turns_and_is_shown_smoothly_as_it_wraps),
         cmocka_unit_test(a_colour_of_three_expressions_is_opaque),
+        cmocka_unit_test(a_kernel_with_a_counted_loop_gives_a_first_look),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,6 +6,8 @@
 #include "effect/fuse/fuser.h"
 #include "effect/planning.h"
 
+#define MOST_SWEEPS 16 // over the code, to follow a value round its loops
+
 static const char *const look_names[] = {"Cd", "pscale", "angle", "frame"};
 
 // The size and the opacity that curves multiply: see effect/assets/base_values.c.
@@ -91,17 +93,41 @@ static bool is_set_by(const system_plan *plan, int number, bool by_built_in) {
     return false;
 }
 
-// A loop may never end with a dt of 0, so an operator that has one is taken back.
-static void fuse_without_loops(fuser *f, const operator_plan *op, slot *before) {
+// Whether every loop from `first` on ends by integers that are the same in a point's first substep.
+static bool loops_are_counted(ir_builder *ir, ir_value first) {
+    bool *may_differ = NEW_ARRAY(ir->memory, bool, ir->code.count);
+    ir->failed |= !may_differ;
+    bool has_spread = true;
+    for (int sweep = 0; may_differ && has_spread && sweep < MOST_SWEEPS; sweep++) {
+        has_spread = false;
+        for (ir_value i = 0; i < ir->code.count; i++) {
+            const ir_instruction *at = ir_at(ir, i);
+            bool differs =
+                at->type == SCALAR_FLOAT || (at->op == IR_LOAD && at->immediate != COLUMN_ID);
+            for (int k = 0; k < at->operand_count; k++)
+                differs |= may_differ[at->operands[k]];
+            if (i >= first && at->op == IR_WHILE && may_differ[at->operands[0]])
+                return false;
+
+            has_spread |= differs && !may_differ[i];
+            may_differ[i] = differs;
+        }
+    }
+    return !has_spread;
+}
+
+// Any other loop may never end with a dt of 0, so an operator that has one is taken back.
+static void fuse_if_bounded(fuser *f, const operator_plan *op, slot *before) {
     int length = f->ir.code.count;
+    int loop_count = f->ir.loops.count;
     memcpy(before, f->slots.items, f->slots.count * sizeof *before);
     for (f->pass = 0; f->pass < op->passes; f->pass++)
         mote_fuse_operator(f, op);
-    if (f->ir.loops.count == 0)
+    if (f->ir.loops.count == loop_count || f->ir.failed || loops_are_counted(&f->ir, length))
         return;
 
     mote_ir_rewind(&f->ir, length);
-    f->ir.loops.count = 0;
+    f->ir.loops.count = loop_count;
     memcpy(f->slots.items, before, f->slots.count * sizeof *before);
     f->host.killed = IR_FALSE;
 }
@@ -113,7 +139,9 @@ typedef enum dependence {
     BUILDS_ON,
 } dependence;
 
-static void trace(const ir_builder *ir, ir_value earlier, uint8_t *dependences) {
+// Returns whether it found more, which a loop may carry round to an earlier instruction.
+static bool trace(const ir_builder *ir, ir_value earlier, uint8_t *dependences) {
+    bool has_spread = false;
     for (ir_value i = 0; i < ir->code.count; i++) {
         const ir_instruction *instruction = ir_at(ir, i);
         dependence found = i == earlier ? PASSES_ON : INDEPENDENT;
@@ -122,14 +150,21 @@ static void trace(const ir_builder *ir, ir_value earlier, uint8_t *dependences) 
             bool is_chosen = instruction->op == IR_SELECT && k > 0;
             found = MAX(found, is_chosen || operand == INDEPENDENT ? operand : BUILDS_ON);
         }
+        has_spread |= found > dependences[i];
         dependences[i] = (uint8_t)found;
     }
+    return has_spread;
 }
 
 // A built-in operator defines the look at any age. A kernel's result counts as the look at birth
 // only if no other attribute would learn of it.
 static bool can_set_early(const fuser *f, int index, bool is_built_in, uint8_t *dependences) {
-    trace(&f->ir, f->slots.items[index].loaded, dependences);
+    memset(dependences, INDEPENDENT, (size_t)f->ir.code.count);
+    ir_value loaded = f->slots.items[index].loaded;
+    for (int sweep = 0; trace(&f->ir, loaded, dependences) && f->ir.loops.count > 0; sweep++)
+        if (sweep == MOST_SWEEPS)
+            return false;
+
     bool is_read = dependences[f->host.killed] != INDEPENDENT;
     for (int i = 0; i < f->slots.count; i++)
         is_read |= i != index && f->slots.items[i].is_state &&
@@ -198,7 +233,7 @@ bool mote_build_first_look(system_plan *plan) {
     slot *before = NEW_ARRAY(f->ir.memory, slot, f->slots.count);
     for (int i = 0; before && i < plan->operators.count && !f->ir.failed; i++)
         if (is_repeatable(&plan->operators.items[i]))
-            fuse_without_loops(f, &plan->operators.items[i], before);
+            fuse_if_bounded(f, &plan->operators.items[i], before);
 
     bool is_built = before && (keep_only_looks(f) ? mote_fuser_end(f) : !f->ir.failed);
     plan->system->first_look.watched.count = 0;
