@@ -171,6 +171,13 @@ typedef struct link_style {
     style_values values;
 } link_style;
 
+static inline link_style default_link_style(bool is_surface) {
+    return (link_style){
+        .is_surface = is_surface,
+        .color = {1, 1, 1, 1},
+        .material = {.roughness = is_surface ? 0.8f : 0.5f, .translucency = is_surface ? 0.2f : 0}};
+}
+
 typedef LIST(link_style) link_styles;
 
 #define PALETTE_SIZE 256

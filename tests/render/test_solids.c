@@ -123,6 +123,40 @@ TEST(what_is_nearer_hides_what_is_further) {
 }
 
 // From a metre up, with a fov of 90 degrees, a floor that ends 5 m ahead starts at row 60.
+TEST(a_floor_does_not_speckle_through_cloth_that_lies_on_it) {
+    static const char *const lenses[] = {"fov: 10", "projection: orthographic, height: 0.5"};
+    for (int i = 0; i < COUNT_OF(lenses); i++) {
+        const picture *actual = render_scene(
+            scene_text("render: {exposure: 1, bloom: 0, colliders: {color: '#ff0000'}}\n"
+                       "camera: {position: [1.1, 1.7, 2.3], target: [0, 0, 0], %s}\n" ONE_SYSTEM
+                       "    emit: [cloth: {position: [-1, 0, -1], across: [2, 0, 0], down: [0, 0, "
+                       "2], color: '#0000ff'}]\n"
+                       "    update: [constraints, collide_box: {position: [0, -0.5, 0], size: [3, "
+                       "1, 3]}]\n",
+                       lenses[i]),
+            NULL, 0);
+        for (int y = 0; y < SIDE; y++)
+            for (int x = 0; x < SIDE; x++)
+                assert_near(actual->pixels[y][x][0], actual->pixels[0][0][0], 8);
+        assert_int_equal(covered(actual, 2), SIDE * SIDE);
+    }
+}
+
+TEST(links_with_no_draw_have_the_default_materials) {
+    picture pictures[2];
+    for (int i = 0; i < 2; i++)
+        pictures[i] = *render_scene(
+            scene_text(
+                FLAT ONE_SYSTEM
+                "    emit: [cloth: {position: [-4, 4, 0], across: [8, 0, 0], down: [0, -6, 0]}, "
+                "rope: {from: [-4, -3, 0], to: [4, -3, 0]}]\n"
+                "    init: [kernel: {code: 'void main() { P.z = sin(P.x) * cos(P.y); }'}]\n%s",
+                i ? "    draw: [surface, lines: {cloth: false}]\n" : ""),
+            NULL, 0);
+    require(covered(&pictures[0], 2) > 4000);
+    assert_memory_equal(&pictures[0], &pictures[1], sizeof(picture));
+}
+
 TEST(what_passes_the_camera_is_cut_off_there) {
     const picture *actual = render_scene(
         PLAIN "camera: {position: [0, 1, 0], target: [0, 1, -1], fov: 90}\n" ONE_SYSTEM
@@ -169,6 +203,8 @@ int main(void) {
         cmocka_unit_test(a_line_has_its_width_and_round_ends),
         cmocka_unit_test(lines_show_a_cloths_edges),
         cmocka_unit_test(what_is_nearer_hides_what_is_further),
+        cmocka_unit_test(a_floor_does_not_speckle_through_cloth_that_lies_on_it),
+        cmocka_unit_test(links_with_no_draw_have_the_default_materials),
         cmocka_unit_test(what_passes_the_camera_is_cut_off_there),
         cmocka_unit_test(a_dead_point_leaves_a_hole),
         cmocka_unit_test(a_scene_with_no_style_is_framed_and_the_same_everywhere_on_threads),

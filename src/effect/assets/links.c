@@ -166,9 +166,9 @@ static bool add_default_link_styles(system_plan *plan) {
 
     arena *memory = plan->compiler->memory;
     return (system->links.parts.triangle_count == 0 ||
-            PUSH(memory, system->links.styles, (link_style){.is_surface = true})) &&
+            PUSH(memory, system->links.styles, default_link_style(true))) &&
            (system->links.parts.line_count == 0 ||
-            PUSH(memory, system->links.styles, (link_style){0}));
+            PUSH(memory, system->links.styles, default_link_style(false)));
 }
 
 bool mote_resolve_links(system_plan *plan, const node *description) {

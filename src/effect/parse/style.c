@@ -363,12 +363,10 @@ static bool read_links(system_plan *plan, bool is_surface, const node *name, con
 
     mote_error *error = plan->compiler->error;
     const node *color = mote_node_get(map, "color");
-    link_style style = {name->where,
-                        is_surface,
-                        .has_edges = true,
-                        .has_color = color,
-                        .color = {1, 1, 1, 1},
-                        .material = {.roughness = 0.5f, .translucency = is_surface ? 0.2f : 0}};
+    link_style style = default_link_style(is_surface);
+    style.where = name->where;
+    style.has_edges = true;
+    style.has_color = color;
     if (!mote_node_check_keys(map, is_surface ? surface_keys : line_keys,
                               is_surface ? "a surface" : "lines", error) ||
         !mote_node_bool(mote_node_get(map, "cloth"), "cloth", &style.has_edges, error) ||

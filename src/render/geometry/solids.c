@@ -8,7 +8,8 @@
 #include "render/style_values.h"
 #include "sim/colliders.h"
 
-#define CHUNK 4096 // instances
+#define NEARER 0x1p-12f // of its distance, or of an orthographic picture's height
+#define CHUNK 4096      // instances
 
 // A line with no width of its own is this wide at the camera's target, in picture heights.
 #define DEFAULT_WIDTH 0.003f
@@ -287,7 +288,16 @@ static void update_links(solids *set, const solid_source *from, const mote_sim *
         from->vertices[i].position = set->positions[i];
         from->vertices[i].normal = from->linked->is_surface ? set->normals[i] : (mote_vec3){0};
     }
-    from->instances[0] = identity_instance;
+}
+
+// Cloth lies exactly on a collider or the ground, whose surface would speckle through it. So it is
+// drawn a little nearer, along the lines of sight.
+static mote_instance nearer_instance(const view *eye) {
+    mote_instance nearer = identity_instance;
+    nearer.scale = eye->perspective ? 1 - NEARER : 1;
+    nearer.position = eye->perspective ? mote_vec3_scale(eye->position, 1 - nearer.scale)
+                                       : mote_vec3_scale(eye->forward, -NEARER / eye->zoom);
+    return nearer;
 }
 
 // With no colour and no normals, it gives no light.
@@ -373,6 +383,7 @@ void mote_update_solid(solids *set, int solid, const mote_sim *sim, const view *
     if (from->linked) {
         updated->line_width = from->linked->is_surface ? 0 : line_width(from->linked, eye, target);
         update_links(set, from, sim);
+        from->instances[0] = from->linked->is_surface ? nearer_instance(eye) : identity_instance;
     } else if (from->layer.grid) {
         place_backing(from, sim);
     } else if (!from->layer.style) {
