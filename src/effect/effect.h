@@ -245,9 +245,11 @@ typedef struct varying_substeps {
     float gravity;  // m/s², that the scene's constants give
     int dimensions;
 
-    // Of cloth, for its first step.
+    // Of cloth.
     bool has_cloth;
+    bool meets_tips;     // it has colliders other than planes
     float cloth_spacing; // m, of the finest; 0 if the scene's constants do not tell all
+    float least_pace;    // m/s: see effect/solver.h
     float launch_pace;   // m/s
 } varying_substeps;
 

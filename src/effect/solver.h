@@ -89,7 +89,7 @@ typedef struct solver_call {
     float dt;
     double time; // at the end of the substep
 
-    // For the solver that a system's substeps follow: how many times its least number it is taking,
+    // For the solver that a system's substeps follow: by how many times they have stiffened it,
     // and else 1. In a step's last substep, `strain` has the STRAIN_WORDS for it to measure.
     float stiffening;
     atomic_uint *strain;
@@ -107,14 +107,13 @@ static inline uint32_t strain_word(float strain) {
 }
 
 // A cloth's *pace* is the speed at which a blow has to travel through it, which is `rate` times its
-// spacing. A point's word is the fourth power of what it needs. So a small part that is fast
-// counts, but not one corner that cracks like a whip.
-#define PACE_ONE 44.0f      // m/s
+// spacing. A point's word is the square of what it needs, so one corner that cracks like a whip
+// counts for little.
+#define PACE_ONE 8.0f       // m/s
 #define MAX_PACE_WORDS 4e9f // in all
 
 static inline uint32_t pace_word(float pace_squared, float most) {
-    float squared = pace_squared * (1 / (PACE_ONE * PACE_ONE));
-    float word = squared * squared + 0.5f;
+    float word = pace_squared * (1 / (PACE_ONE * PACE_ONE)) + 0.5f;
     return word > 0 ? (uint32_t)MIN(word, most) : 0;
 }
 

@@ -14,9 +14,10 @@ solver_call mote_solver_call(const mote_sim *sim, system_state *state,
     const particle_system *system = state->system;
     bool is_followed = system->varying.speed_input && system->varying.solver == instance->index;
     bool is_last = substep_in_step(sim, state) == substep_count(state) - 1;
-    float extra =
-        instance->kind->foresees_strain ? state->extra_substeps : floorf(state->extra_substeps);
     float least = (float)system->info.substeps;
+    float extra = instance->kind->foresees_strain
+                      ? fmaxf(state->extra_substeps - (system->varying.meets_tips ? least : 0), 0)
+                      : floorf(state->extra_substeps);
     return (solver_call){.context = sim->effect->context,
                          .instance = instance,
                          .setup = instance->setup,

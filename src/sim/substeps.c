@@ -33,6 +33,9 @@
 #define STEPS_TO_BEAT 40
 #define HARDEST_BLOW 5
 
+// Then cloth travels at most a fifth of its spacing in a substep, and a tip cannot get through.
+#define HURRY_AT_TIPS 3.2
+
 #define SPACING_DOUBT 0.8f // a measured spacing may be this share of the true one
 
 void mote_set_extra_substeps(mote_sim *sim, system_state *state, float extra) {
@@ -187,18 +190,27 @@ static double strain_of_pace(const mote_sim *sim, const system_state *state, dou
     return pace > 0 ? pace / (float_of_bits(sim->inputs[own->speed_input]) * spacing) : 0;
 }
 
+// The extra substeps for a strain, of which speed gives `hurry`. Among tips and poles, the first
+// doubling of the substeps comes early, and leaves the rate as it is.
+static double extra_for(const particle_system *system, double strain, double hurry) {
+    double spare = system->varying.meets_tips;
+    double times = strain > 1.01 ? fmin(strain, MAX_STIFFENING) + spare
+                                 : fmin(HURRY_AT_TIPS * hurry, 1 + spare);
+    return system->info.substeps * (times - 1);
+}
+
 void mote_foresee_blow(mote_sim *sim, system_state *state, float speed) {
     double strain = fmin(strain_of_pace(sim, state, STEPS_TO_BEAT * (double)speed), HARDEST_BLOW);
     if (sim->steps == -sim->effect->warm_steps)
         strain = fmax(strain, strain_of_pace(sim, state, state->system->varying.launch_pace));
 
-    float extra = (float)(state->system->info.substeps * (fmin(strain, MAX_STIFFENING) - 1));
+    float extra = (float)extra_for(state->system, strain, strain);
     if (extra > state->extra_substeps && has_default_speed(sim, state))
         set_joined(sim, state, extra);
 }
 
-// Returns the last step's, and clears its words.
-static double take_strain(const mote_sim *sim, system_state *state) {
+// Returns the last step's, and clears its words. `hurry` is what cloth's speed alone would give.
+static double take_strain(const mote_sim *sim, system_state *state, double *hurry) {
     uint32_t words[STRAIN_WORDS];
     for (int i = 0; i < STRAIN_WORDS; i++)
         words[i] = atomic_exchange(&state->strain[i], 0);
@@ -206,14 +218,16 @@ static double take_strain(const mote_sim *sim, system_state *state) {
     float spacing = float_of_bits(words[STRAIN_SPACING]);
     state->cloth_spacing = spacing > 0 ? fminf(spacing, FLT_MAX) : 0;
     double points = fmax(words[STRAIN_POINTS], 1);
-    double pace = PACE_ONE * sqrt(sqrt(words[STRAIN_PACES] / points));
-    return fmax(sqrt(words[STRAIN_SUM] / (double)STRAIN_ONE / points),
-                strain_of_pace(sim, state, pace));
+    double at_rest =
+        spacing > 0 ? strain_of_pace(sim, state, state->system->varying.least_pace) : 0;
+    *hurry = strain_of_pace(sim, state, PACE_ONE * sqrt(words[STRAIN_PACES] / points));
+    return fmax(sqrt(words[STRAIN_SUM] / (double)STRAIN_ONE / points), fmax(at_rest, *hurry));
 }
 
 static float next_extra(const mote_sim *sim, system_state *state) {
     const particle_system *system = state->system;
-    double strain = take_strain(sim, state);
+    double hurry;
+    double strain = take_strain(sim, state, &hurry);
     if (!has_default_speed(sim, state))
         return 0;
 
@@ -223,7 +237,7 @@ static float next_extra(const mote_sim *sim, system_state *state) {
     bool was_guess =
         sim->steps == 1 - sim->effect->warm_steps && system->varying.cloth_spacing == 0;
     if (system->solvers.items[system->varying.solver]->kind->foresees_strain)
-        return (float)fmax(least * (fmin(strain, MAX_STIFFENING) - 1),
+        return (float)fmax(extra_for(system, strain, hurry),
                            was_guess ? 0 : state->extra_substeps - scale * FORESEEN_FALL);
 
     double taken = substep_count(state);

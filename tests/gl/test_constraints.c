@@ -86,7 +86,14 @@ TEST(a_pole_stops_a_hem) {
                         "across: [0.2, 0, 0], down: [0, 0, 0.2], vel: [-2, 0, 0]}]\n"
                         "    update: [constraints, " THIN_POLE "]\n",
              &(run_setup){.create = create_on_gpu});
-    assert_int_equal(count_steps_impaled(&run, 3, 3), 0);
+    assert_int_equal(count_steps_impaled(&run, 3, 3, 1, 0), 0);
+    run_close(&run);
+}
+
+TEST(so_does_one_among_others) {
+    running run;
+    run_open(&run, HEM_AMONG_POLES, &(run_setup){.create = create_on_gpu});
+    assert_int_equal(count_steps_impaled(&run, 2, 4, 1, 0), 0);
     run_close(&run);
 }
 
@@ -214,6 +221,7 @@ int main(void) {
         cmocka_unit_test(fast_layers_keep_their_order),
         cmocka_unit_test(a_pole_holds_a_coarse_cloth_between_its_points),
         cmocka_unit_test(a_pole_stops_a_hem),
+        cmocka_unit_test(so_does_one_among_others),
         cmocka_unit_test(cloth_that_is_thrown_at_a_floor_does_not_tangle),
         cmocka_unit_test(light_cloth_bears_heavy_cloth),
         cmocka_unit_test(a_rope_that_hangs_over_a_collider_agrees),

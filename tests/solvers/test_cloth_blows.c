@@ -110,6 +110,23 @@ TEST(nor_does_a_blow_by_the_hosts_collider) {
     }
 }
 
+TEST(nor_does_a_sim_that_carries_it_into_a_collider) {
+    running run;
+    run_open(
+        &run,
+        scene_text(STRUCK_CURTAIN "    space: local\n", "-1",
+                   "collide_sphere: {radius: 0.12, position: [0.03, 1.5, -0.13], space: world}"),
+        NULL);
+    run_steps(&run, 2);
+    for (int step = 1; step < 4; step++) {
+        require(mote_sim_move(run.sim, mote_vec3_make(0, 0, (float)step * -17 / 60),
+                              mote_quat_identity(), NULL));
+        assert_between(worst_stretch(&run, 24, 1), 0.001, 0.15);
+    }
+    assert_between(run_floats(&run, "P.z")[12 * 24 + 12], 0.8, 2);
+    run_close(&run);
+}
+
 // The drum moves at up to 9 m/s.
 TEST(cloth_that_is_beaten_to_and_fro_does_not_tangle) {
     running run;
@@ -173,6 +190,7 @@ int main(void) {
         cmocka_unit_test(the_rate_follows_layers_that_meet_with_no_collider),
         cmocka_unit_test(a_blow_does_not_stretch_resting_cloth),
         cmocka_unit_test(nor_does_a_blow_by_the_hosts_collider),
+        cmocka_unit_test(nor_does_a_sim_that_carries_it_into_a_collider),
         cmocka_unit_test(cloth_that_is_beaten_to_and_fro_does_not_tangle),
         cmocka_unit_test(fast_cloth_takes_more_substeps_unless_its_rate_is_given),
         cmocka_unit_test(what_strikes_no_blow_takes_no_more_substeps),

@@ -2,6 +2,8 @@
 // heavy loads.
 #include "support/cloth.h"
 
+#include <stdio.h>
+
 #define CONE                                                                                   \
     "collide_field: {distance: 'P.y > 0.3 * length(P.xz) ? length(P) : (length(P.xz) + 0.3 * " \
     "P.y) / 1.044', thickness: 0.02, friction: 1}"
@@ -33,7 +35,48 @@ TEST(a_pole_does_not_slip_in_through_a_hem_or_a_fold) {
     for (int side = 5; side < 18; side += 3) {
         running run;
         run_open(&run, scene_text(SHEET_OVER_COLLIDER, side, side, 1.0, THIN_POLE), NULL);
-        assert_int_equal(count_steps_impaled(&run, side, 90), 0);
+        assert_int_equal(count_steps_impaled(&run, side, 90, 1, 0), 0);
+        run_close(&run);
+    }
+}
+
+// With no drag, it lands at up to 5.4 m/s.
+TEST(a_pole_catches_cloth_that_falls_freely) {
+    for (int side = 19; side <= 24; side++) {
+        running run;
+        run_open(&run, scene_text(SHEET_OVER_COLLIDER, side, side, side % 2 ? 1.5 : 1, THIN_POLE),
+                 &(run_setup){.settings = {"s.constraints.drag=0"}});
+        run_steps(&run, 26);
+        assert_between(worst_poke(&run, side, 10, &(mote_vec3){0}, 1) * (side - 1), -0.05, 0.1);
+        run_close(&run);
+    }
+}
+
+TEST(a_pole_among_others_stops_a_hem) {
+    running run;
+    run_open(&run, HEM_AMONG_POLES, NULL);
+    assert_int_equal(count_steps_impaled(&run, 2, 10, 1, 0), 0);
+    run_close(&run);
+}
+
+TEST(a_bed_of_spikes_does_not_get_through_cloth) {
+    const struct {
+        int side;
+        double gap; // in spacings
+    } cases[] = {{9, 1.6}, {10, 0.5}, {13, 1.2}, {16, 0.8}};
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        int side = cases[i].side;
+        double gap = cases[i].gap / (side - 1);
+        char spikes[2048];
+        for (int k = 0, used = 0; k < 16; k++)
+            used += snprintf(spikes + used, sizeof spikes - (size_t)used,
+                             "collide_capsule: {name: s%d, radius: 0.003, height: 2, position: "
+                             "[%.4f, -1.003, %.4f], friction: 1}, ",
+                             k, top_of_pole(k, 4, gap).x, top_of_pole(k, 4, gap).z);
+
+        running run;
+        run_open(&run, scene_text(SHEET_OVER_COLLIDER, side, side, 0.3, spikes), NULL);
+        assert_int_equal(count_steps_impaled(&run, side, 70, 4, gap), 0);
         run_close(&run);
     }
 }
@@ -106,6 +149,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_tip_does_not_come_up_between_a_coarse_cloths_points),
         cmocka_unit_test(a_pole_does_not_slip_in_through_a_hem_or_a_fold),
+        cmocka_unit_test(a_pole_catches_cloth_that_falls_freely),
+        cmocka_unit_test(a_pole_among_others_stops_a_hem),
+        cmocka_unit_test(a_bed_of_spikes_does_not_get_through_cloth),
         cmocka_unit_test(a_coarse_cloth_hangs_over_a_thin_rail),
         cmocka_unit_test(a_boxs_edges_stay_under_a_coarse_cloth),
         cmocka_unit_test(heavy_fine_cloth_stays_on_top_of_light_coarse_cloth),

@@ -57,6 +57,14 @@
 #define THIN_POLE \
     "collide_capsule: {radius: 0.005, height: 2, position: [0, -1.005, 0], friction: 1}"
 
+// One square comes at THIN_POLE. Its corners are nearer to two other poles.
+#define HEM_AMONG_POLES                                                                        \
+    ONE_SYSTEM "    emit: [cloth: {columns: 2, rows: 2, position: [0.03, -1, -0.11], across: " \
+               "[0.2, 0, 0], down: [0, 0, 0.2], vel: [-1, 0, 0]}]\n"                           \
+               "    update: [constraints, " THIN_POLE                                          \
+               ", collide_capsule: {name: a, radius: 0.005, position: [0, -1, 0.14]}, "        \
+               "collide_capsule: {name: b, radius: 0.005, position: [0, -1, -0.16]}]\n"
+
 // Takes the mass of each of a 6 by 6 hammock's points, and then of those of a fine sheet that falls
 // on it from that height.
 #define FINE_OVER_COARSE                                                                         \
@@ -153,17 +161,28 @@ static inline int count_crossings(const mote_points *points, int side) {
     return crossings;
 }
 
-// In how many of that many steps THIN_POLE goes through a sheet, below its topmost centimetre.
-static inline int count_steps_impaled(running *run, int side, int steps) {
+// Of upright poles in a square, `rows` by `rows` and `gap` apart, about the origin.
+static inline mote_vec3 top_of_pole(int number, int rows, double gap) {
+    int column = number % rows;
+    int row = number / rows;
+    return mote_vec3_make((float)(gap * (column - 0.5 * (rows - 1))), 0,
+                          (float)(gap * (row - 0.5 * (rows - 1))));
+}
+
+// In how many of that many steps any of them goes through a sheet 1 m wide, below its very top.
+static inline int count_steps_impaled(running *run, int side, int steps, int rows, double gap) {
     int count = 0;
     for (int step = 0; step < steps; step++) {
         run_steps(run, 1);
         bool is_impaled = false;
-        for (int i = 0, corners[3]; i < 2 * side * side; i++)
-            is_impaled |=
-                half_of_square(i / 2, side, i % 2, corners) &&
-                line_crosses(mote_sim_points(run->sim, NULL), mote_vec3_make(0, -0.01f, 0),
-                             mote_vec3_make(0, -2, 0), corners);
+        for (int pole = 0; pole < rows * rows; pole++) {
+            mote_vec3 top = top_of_pole(pole, rows, gap);
+            mote_vec3 foot = {top.x, -2, top.z};
+            top.y = rows > 1 ? -0.25f / (float)(side - 1) : -0.01f;
+            for (int i = 0, corners[3]; i < 2 * side * side; i++)
+                is_impaled |= half_of_square(i / 2, side, i % 2, corners) &&
+                              line_crosses(run_points(run), top, foot, corners);
+        }
         count += is_impaled;
     }
     return count;

@@ -62,4 +62,19 @@ uniform mat3 spokes_c;
 /// @result
 uniform vec3 edge_push;
 
+/// @result
+uniform vec3 edge_normal;
+
+/// @result
+uniform float doubtful_spokes;
+
+/// @result
+uniform mat3 travels_a;
+
+/// @result
+uniform mat3 travels_b;
+
+/// @result
+uniform mat3 travels_c;
+
 void main() {}

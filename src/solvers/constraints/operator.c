@@ -26,15 +26,14 @@ typedef struct constraints_state {
     float *P[3];
     float *vel[3];
     float *inverse_mass;
-    float *fan_size;
-    float *spokes_a[9], *spokes_b[9], *spokes_c[9];
-    float *edge_push[3];
+    spoke_columns fans;
     const float *collider_backstop[4];
-    const float *collider_offset[3];
-    const float *collider_shift[3];
 
     const uint32_t *spoke_ends; // NULL if no collider needs the spokes
 } constraints_state;
+
+#define BIND_FAN(field, role) \
+    { #field, role, offsetof(constraints_state, fans.field), sizeof((spoke_columns *)0)->field }
 
 static const solver_binding bindings[] = {
     BIND(constraints_state, stretch, SOLVER_VALUE),
@@ -53,16 +52,21 @@ static const solver_binding bindings[] = {
     BIND(constraints_state, P, SOLVER_WRITES),
     BIND(constraints_state, vel, SOLVER_WRITES),
     BIND(constraints_state, inverse_mass, SOLVER_RESULT),
-    BIND(constraints_state, fan_size, SOLVER_RESULT),
-    BIND(constraints_state, spokes_a, SOLVER_RESULT),
-    BIND(constraints_state, spokes_b, SOLVER_RESULT),
-    BIND(constraints_state, spokes_c, SOLVER_RESULT),
-    BIND(constraints_state, edge_push, SOLVER_RESULT),
+    BIND_FAN(fan_size, SOLVER_RESULT),
+    BIND_FAN(spokes_a, SOLVER_RESULT),
+    BIND_FAN(spokes_b, SOLVER_RESULT),
+    BIND_FAN(spokes_c, SOLVER_RESULT),
+    BIND_FAN(edge_push, SOLVER_RESULT),
+    BIND_FAN(edge_normal, SOLVER_RESULT),
+    BIND_FAN(doubtful_spokes, SOLVER_RESULT),
+    BIND_FAN(travels_a, SOLVER_RESULT),
+    BIND_FAN(travels_b, SOLVER_RESULT),
+    BIND_FAN(travels_c, SOLVER_RESULT),
 
     // Last, in the order of `boundary_attributes`.
     BIND(constraints_state, collider_backstop, SOLVER_READS_IF_STORED),
-    BIND(constraints_state, collider_offset, SOLVER_READS_IF_STORED),
-    BIND(constraints_state, collider_shift, SOLVER_READS_IF_STORED),
+    BIND_FAN(collider_offset, SOLVER_READS_IF_STORED),
+    BIND_FAN(collider_shift, SOLVER_READS_IF_STORED),
     {0},
 };
 
@@ -192,17 +196,6 @@ static void apply_pins(const constraints_state *self, const solver_call *call) {
     }
 }
 
-static void write_spokes(const constraints_state *self, const solver_call *call) {
-    spoke_columns columns = {.fan_size = self->fan_size};
-    memcpy(columns.spokes, self->spokes_a, sizeof self->spokes_a);
-    memcpy(columns.spokes + 9, self->spokes_b, sizeof self->spokes_b);
-    memcpy(columns.spokes + 18, self->spokes_c, sizeof self->spokes_c);
-    memcpy(columns.edge_push, self->edge_push, sizeof self->edge_push);
-    memcpy(columns.collider_offset, self->collider_offset, sizeof self->collider_offset);
-    memcpy(columns.collider_shift, self->collider_shift, sizeof self->collider_shift);
-    mote_write_spokes(self->solver, self->spoke_ends, call->own.count, &columns);
-}
-
 static void run(void *state, const solver_call *call) {
     const constraints_state *self = state;
     apply_pins(self, call);
@@ -231,14 +224,13 @@ static void run(void *state, const solver_call *call) {
     memcpy(self->solver->backstop_columns, self->collider_backstop, sizeof self->collider_backstop);
     mote_constraints_solve(self->solver, &move, NULL);
     if (self->spoke_ends)
-        write_spokes(self, call);
+        mote_write_spokes(self->solver, self->spoke_ends, call->own.count, &self->fans);
     if (!call->strain)
         return;
 
     // With no collider to strike, only speeds within the system matter.
     mote_vec3 frame = {self->previousVel[0][0], self->previousVel[1][0], self->previousVel[2][0]};
-    mote_measure_strain(self->solver,
-                        mote_strain_gains(call->setup, self->rate, move.self_collision), self->mass,
+    mote_measure_strain(self->solver, mote_strain_gains(call->setup, self->rate), self->mass,
                         self->spoke_ends ? (mote_vec3){0} : frame, call->strain);
 }
 

@@ -15,10 +15,9 @@
 // makes that the speed of a 2 m fall.
 #define RATE_TO_CATCH 44.0f
 
-// A collider crumples cloth as fast as it comes. Its folds stay apart if it takes this many small
-// steps to travel a spacing. Other cloth gives way, so to meet that takes fewer.
+// A crash crumples cloth as fast as it comes. Its folds stay apart if it takes this many small
+// steps to travel a spacing.
 #define STEPS_TO_CRUMPLE 20.0f
-#define STEPS_TO_MEET 10.0f
 
 // On the square of a rate that is foreseen in a sim, since a weight that is let go bounces.
 #define BOUNCE_ALLOWANCE 1.5f
@@ -119,14 +118,17 @@ static float rate_for(const compiler *c, const operator_plan *emits, bool collid
     return collides ? MAX(rate, RATE_TO_CATCH / spacing) : rate;
 }
 
+static bool may_collide(const compiler *c, const operator_plan *op) {
+    const parameter_value *given = mote_bound_value(c, op, "self_collision");
+    return given->kind == VALUE_FIXED      ? given->bits != 0
+           : given->kind == VALUE_CONSTANT ? c->effect->inputs.items[given->input] != 0
+                                           : true;
+}
+
 void mote_choose_constraint_rate(const system_plan *plan, const operator_plan *op) {
     const compiler *c = plan->compiler;
     uint32_t *inputs = c->effect->inputs.items;
-    const parameter_value *given = mote_bound_value(c, op, "self_collision");
-    bool collides = given->kind == VALUE_FIXED      ? given->bits != 0
-                    : given->kind == VALUE_CONSTANT ? inputs[given->input] != 0
-                                                    : true;
-
+    bool collides = may_collide(c, op);
     uint32_t *rate = &inputs[mote_bound_value(c, op, "rate")->input];
     for (const operator_plan *emits = plan->operators.items; emits < op; emits++) {
         if (emits->linked.point_count > 0) {
@@ -179,10 +181,6 @@ float mote_count_unforeseen_links(const system_plan *plan, const operator_plan *
     return has_unforeseen_links(plan, op) ? most : 0;
 }
 
-static float steps_per_spacing(const constraints_setup *setup) {
-    return setup->has_spokes ? STEPS_TO_CRUMPLE : STEPS_TO_MEET;
-}
-
 // Of an emitter or an `init` operator; INFINITY if the scene's constants do not give it.
 static float launch_speed(const compiler *c, const operator_plan *op) {
     if (op->list == LIST_INIT)
@@ -197,30 +195,30 @@ static float launch_speed(const compiler *c, const operator_plan *op) {
     return 0;
 }
 
-// Without colliders, it takes two cloths to meet.
 void mote_foresee_cloth(const system_plan *plan, const operator_plan *op, varying_substeps *to) {
     const constraints_setup *setup = op->solver->setup;
     float finest = INFINITY;
-    float fastest[2] = {0};
+    float fastest = 0;
     for (const operator_plan *earlier = plan->operators.items; earlier < op; earlier++) {
         linked_size sides[2];
         if (earlier->linked.triangle_count > 0)
             finest = fminf(finest, measure_sides(plan->compiler, earlier, sides));
-
-        float speed = launch_speed(plan->compiler, earlier);
-        fastest[1] = MAX(fastest[1], MIN(speed, fastest[0]));
-        fastest[0] = MAX(fastest[0], speed);
+        fastest = fmaxf(fastest, launch_speed(plan->compiler, earlier));
     }
 
+    for (const operator_plan *later = op; later < plan->operators.items + plan->operators.count;
+         later++)
+        to->meets_tips |= is_collider(&later->defined) && !is_built_in_as(later, "collide_plane");
+
     to->has_cloth = true;
-    to->launch_pace =
-        steps_per_spacing(setup) * (fastest[0] + (setup->has_spokes ? 0 : fastest[1]));
-    to->cloth_spacing = setup->unforeseen_links == 0 && isfinite(to->launch_pace) ? finest : 0;
+    to->least_pace = may_collide(plan->compiler, op) ? RATE_TO_CATCH : 0;
+    to->launch_pace = STEPS_TO_CRUMPLE * fastest;
+    to->cloth_spacing = setup->unforeseen_links == 0 && isfinite(fastest) ? finest : 0;
 }
 
-strain_gains mote_strain_gains(const constraints_setup *setup, float rate, bool collides) {
+strain_gains mote_strain_gains(const constraints_setup *setup, float rate) {
     float to_hang = RATE_TO_HANG / rate;
-    return (strain_gains){steps_per_spacing(setup), collides ? RATE_TO_CATCH : 0,
+    return (strain_gains){STEPS_TO_CRUMPLE,
                           BOUNCE_ALLOWANCE * to_hang * to_hang * setup->unforeseen_links};
 }
 
@@ -266,8 +264,7 @@ void mote_measure_strain(const mote_constraints *solver, strain_gains gains, con
         mote_vec3 pace = mote_vec3_scale(mote_vec3_sub(read_strided(velocities + i, points), frame),
                                          gains.to_crumple);
         if (sizes[i] > 0 && !isnan(solver->starts[i].x))
-            sum += pace_word(MAX(mote_vec3_length_squared(pace), gains.to_catch * gains.to_catch),
-                             most);
+            sum += pace_word(mote_vec3_length_squared(pace), most);
     }
     words[STRAIN_PACES] = sum;
     words[STRAIN_SPACING] = bits_of_float(solver->contacts.typical_size);

@@ -10,7 +10,7 @@
 // Raises the default `rate` of `constraints` as far as its system's ropes and cloths need.
 void mote_choose_constraint_rate(const system_plan *plan, const operator_plan *op);
 
-// Fills in what the sim has to know of cloth before its first step.
+// Fills in what the sim has to know of cloth.
 void mote_foresee_cloth(const system_plan *plan, const operator_plan *op, varying_substeps *to);
 
 // If an expression or a kernel places or weighs the points, so that `rate` may be too low: the most
@@ -21,15 +21,13 @@ float mote_count_unforeseen_links(const system_plan *plan, const operator_plan *
 // masses: a rate that followed the stretch itself would pump energy into each bounce.
 typedef struct strain_gains {
     float to_crumple; // times a point's speed, for its pace
-    float to_catch;   // the least pace
     float to_hang;    // over a link's length, for the square of its strain
 } strain_gains;
 
 // Of the sum of the links' words. One link may give a large share, as it alone holds a weight.
 #define MAX_LINK_WORDS 2e9f
 
-MOTE_PRIVATE_API strain_gains mote_strain_gains(const constraints_setup *setup, float rate,
-                                                bool collides);
+MOTE_PRIVATE_API strain_gains mote_strain_gains(const constraints_setup *setup, float rate);
 
 // After a solve, fills in the STRAIN_WORDS. `masses` are by row, or NULL. Speeds are measured from
 // `frame`, a velocity.

@@ -3,6 +3,7 @@
 
 #include "base/threads/parallel.h"
 #include "collide/dialect.h"
+#include "math/components.h"
 
 #include "solvers/constraints/parts/edge_contact.glsl"
 
@@ -83,46 +84,77 @@ static vec3 read_row(const float *const columns[3], int row) {
     return vec3(columns[0][row], columns[1][row], columns[2][row]);
 }
 
+static void write_row(float *const columns[3], int row, vec3 value) {
+    columns[0][row] = value.x;
+    columns[1][row] = value.y;
+    columns[2][row] = value.z;
+}
+
+static vec3 offset_from_collider(const spoke_job *job, uint32_t point) {
+    return is_present(job->solver, point)
+               ? read_row(job->columns->collider_offset, job->solver->rows[point])
+               : (vec3){0};
+}
+
 static EdgeEnd edge_end(const spoke_job *job, uint32_t point) {
     const mote_constraints *solver = job->solver;
     int row = solver->rows[point];
-    return (EdgeEnd){solver->starts[point], read_row(job->columns->collider_offset, row),
-                     sub(moved_of(solver, point), read_row(job->columns->collider_shift, row)),
-                     kept_column(solver, KEPT_SIZE)[point]};
+    return nearestEnd(solver->starts[point], read_row(job->columns->collider_offset, row),
+                      sub(moved_of(solver, point), read_row(job->columns->collider_shift, row)),
+                      kept_column(solver, KEPT_SIZE)[point]);
 }
 
-static void write_edge_push(const spoke_job *job, uint32_t point, int row) {
-    EdgeEnd own = edge_end(job, point);
-    bool may_touch = dot(own.offset, own.offset) > 0 && inverse_mass_of(job->solver, point) > 0;
-    vec3 push = {0};
+static void write_edges(const spoke_job *job, uint32_t point, int row) {
+    const spoke_columns *to = job->columns;
+    float *const *const travels[] = {to->travels_a, to->travels_b, to->travels_c};
+    const float *sizes = kept_column(job->solver, KEPT_SIZE);
+    const uint32_t *ends = job->ends + MAX_SPOKES * (size_t)point;
+    const mote_vec3 *starts = job->solver->starts;
+    vec3 offset = offset_from_collider(job, point);
+    bool may_touch = !is_zero_vector(offset) && inverse_mass_of(job->solver, point) > 0;
+    EdgeContacts met = {.gap = WIDEST_GAP * sizes[point]};
+    int doubtful = 0;
     for (int k = 0; k < MAX_SPOKES && may_touch; k++) {
-        uint32_t end = job->ends[MAX_SPOKES * (size_t)point + k];
-        if (is_present(job->solver, end))
-            push = pushForEdge(push, own, edge_end(job, end));
+        uint32_t end = ends[k];
+        if (end == NO_POINT || (k > 0 && end == ends[0]))
+            break;
+        if (isPlain(sub(starts[end], starts[point]), offset, offset_from_collider(job, end)))
+            continue;
+
+        EdgeEnd own = edge_end(job, point);
+        EdgeEnd far = edge_end(job, end);
+        met = addEdge(met, own, far, MIN(sizes[point], sizes[end]));
+        if (isInDoubt(own, far)) {
+            doubtful |= 1 << k;
+            write_row(travels[k / 3] + k % 3 * 3, row, far.travel);
+        }
     }
-    job->columns->edge_push[0][row] = push.x;
-    job->columns->edge_push[1][row] = push.y;
-    job->columns->edge_push[2][row] = push.z;
+    write_row(to->edge_push, row, met.push);
+    write_row(to->edge_normal, row, met.normal);
+    to->doubtful_spokes[row] = (float)doubtful;
 }
 
 static void write_chunk(void *argument, int chunk, int worker) {
     (void)worker;
     const spoke_job *job = argument;
     const mote_constraints *solver = job->solver;
-    for (int i = chunk * CHUNK; i < MIN((chunk + 1) * CHUNK, solver->topology.point_count); i++) {
+    const spoke_columns *to = job->columns;
+    float *const *const spokes[] = {to->spokes_a, to->spokes_b, to->spokes_c};
+    const float *solved = kept_column(solver, KEPT_POSITION);
+    int points = solver->topology.point_count;
+    for (int i = chunk * CHUNK; i < MIN((chunk + 1) * CHUNK, points); i++) {
         if (!is_present(solver, (uint32_t)i))
             continue;
 
         int row = solver->rows[i];
-        job->columns->fan_size[row] = kept_column(solver, KEPT_SIZE)[i];
-        write_edge_push(job, (uint32_t)i, row);
+        to->fan_size[row] = kept_column(solver, KEPT_SIZE)[i];
+        write_edges(job, (uint32_t)i, row);
+        vec3 own = read_strided(solved + i, points);
+        UNROLL
         for (int k = 0; k < MAX_SPOKES; k++) {
             uint32_t end = job->ends[MAX_SPOKES * (size_t)i + k];
-            end = is_present(solver, end) ? end : (uint32_t)i;
-            for (int axis = 0; axis < 3; axis++) {
-                const float *solved = kept_column(solver, KEPT_POSITION + axis);
-                job->columns->spokes[3 * k + axis][row] = solved[end] - solved[i];
-            }
+            vec3 far = is_present(solver, end) ? read_strided(solved + end, points) : own;
+            write_row(spokes[k / 3] + k % 3 * 3, row, sub(far, own));
         }
     }
 }

@@ -9,7 +9,9 @@
 // For eight triangles. A point that has more leaves the rest to their other corners.
 #define MAX_SPOKES 9
 
-#define CORE_DEPTH 0.04f // as in parts/cloth_boundary.glsl; see parts/edge_contact.glsl
+// In sizes, and as in parts/cloth_boundary.glsl. See parts/edge_contact.glsl.
+#define CORE_DEPTH 0.04f
+#define WIDEST_GAP 0.3f
 
 // Gives the far end of each of each point's spokes, or NO_POINT. Returns NULL if memory runs out.
 MOTE_PRIVATE_API uint32_t *mote_list_spokes(arena *memory, const mesh *topology);
@@ -17,8 +19,13 @@ MOTE_PRIVATE_API uint32_t *mote_list_spokes(arena *memory, const mesh *topology)
 // Each has a row for each row of the solve.
 typedef struct spoke_columns {
     float *fan_size; // 0 for a row with no triangles, whose spokes are left as they are
-    float *spokes[3 * MAX_SPOKES];
-    float *edge_push[3];
+    float *spokes_a[9], *spokes_b[9], *spokes_c[9];
+    float *edge_push[3], *edge_normal[3]; // see parts/edge_contact.glsl
+
+    // The sum of a bit for each spoke that isInDoubt. Only for those: the travel of its far end.
+    float *doubtful_spokes;
+    float *travels_a[9], *travels_b[9], *travels_c[9];
+
     const float *collider_offset[3];
     const float *collider_shift[3];
 } spoke_columns;

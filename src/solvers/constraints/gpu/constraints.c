@@ -48,7 +48,7 @@ static const char constants[] =
     SHARE(MAX_SPOKES) SHARE(BRAKING_STEPS) SHARE(GENTLE_SPEED) SHARE(FIRMNESS_AT_DEPTH)
     SHARE(CORE_DEPTH) SHARE(MAX_LINK_WORDS) SHARE(STRAIN_ONE) SHARE(STRAIN_SUM)
     SHARE(STRAIN_POINTS) SHARE(STRAIN_PACES) SHARE(STRAIN_SPACING) SHARE(PACE_ONE)
-    SHARE(MAX_PACE_WORDS) SHARE(LOGARITHM_SHIFT);
+    SHARE(MAX_PACE_WORDS) SHARE(WIDEST_GAP) SHARE(LOGARITHM_SHIFT);
 // clang-format on
 
 // The uniforms of links.glsl.
@@ -89,7 +89,9 @@ typedef struct move_arguments {
     strain_gains gains;
     gpu_array spoke_ends, fan_size;
     gpu_array spokes_a[9], spokes_b[9], spokes_c[9];
-    gpu_array edge_push[3], collider_offset[3], collider_shift[3];
+    gpu_array edge_push[3], edge_normal[3], doubtful_spokes;
+    gpu_array travels_a[9], travels_b[9], travels_c[9];
+    gpu_array collider_offset[3], collider_shift[3];
     gpu_array collider_backstop[4];
 } move_arguments;
 
@@ -142,6 +144,11 @@ static const gpu_binding bindings[] = {
     FIELD(spokes_b),
     FIELD(spokes_c),
     FIELD(edge_push),
+    FIELD(edge_normal),
+    FIELD(doubtful_spokes),
+    FIELD(travels_a),
+    FIELD(travels_b),
+    FIELD(travels_c),
     FIELD(collider_offset),
     FIELD(collider_shift),
     FIELD(collider_backstop),
@@ -306,8 +313,7 @@ static void run(void *state, const gpu_solver_call *call) {
     link_view view = self->in.view;
     int steps = count_small_steps(call->dt, self->in.rate * call->host.stiffening);
     self->in.strain = call->strain;
-    self->in.gains =
-        mote_strain_gains(call->solver->setup, self->in.rate, self->bound.self_collision);
+    self->in.gains = mote_strain_gains(call->solver->setup, self->in.rate);
     self->in.seconds = call->dt;
     self->in.steps = (float)steps;
     self->in.steps_per_beat = steps_per_beat(steps);

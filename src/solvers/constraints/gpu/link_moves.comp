@@ -15,10 +15,13 @@ uniform uvec3 anchor, wind, previousP, previousVel, P, vel;
 uniform float stretch, shear, bending, drag;
 uniform float seconds, steps, steps_per_beat, rate;
 uniform uint strain, mass_sums;
-uniform float to_crumple, to_catch, to_hang;
+uniform float to_crumple, to_hang;
 uniform uint spoke_ends, fan_size;
 uniform uvec3 spoke_0, spoke_1, spoke_2, spoke_3, spoke_4, spoke_5, spoke_6, spoke_7, spoke_8;
-uniform uvec3 edge_push, collider_offset, collider_shift;
+uniform uvec3 edge_push, edge_normal;
+uniform uint doubtful_spokes;
+uniform uvec3 travel_0, travel_1, travel_2, travel_3, travel_4, travel_5, travel_6, travel_7, travel_8;
+uniform uvec3 collider_offset, collider_shift;
 uniform uvec4 collider_backstop;
 
 const uint FIND_ROWS = 0u, LOAD_POINTS = 1u, REST_LINKS = 2u, MEASURE_LINKS = 3u;
@@ -224,28 +227,45 @@ void record_length(uint link, inout constraint c) {
             length(start + (moved_in_all(c.points.y) - moved_in_all(c.points.x)) * c.weights.y);
 }
 
-// These two are as in solvers/constraints/spokes.c.
+// These three are as in solvers/constraints/spokes.c.
+vec3 offset_from_collider(uint point) {
+    return load_vec3(collider_offset, load(point_column(ROW), point));
+}
+
 EdgeEnd edge_end(uint point) {
-    uint row = load(point_column(ROW), point);
-    return EdgeEnd(load_vec3(point_columns(START), point), load_vec3(collider_offset, row),
-                   moved_in_all(point) - load_vec3(collider_shift, row),
-                   load_float(kept_column(KEPT_SIZE), point));
+    vec3 shift = load_vec3(collider_shift, load(point_column(ROW), point));
+    return nearestEnd(load_vec3(point_columns(START), point), offset_from_collider(point),
+                      moved_in_all(point) - shift, load_float(kept_column(KEPT_SIZE), point));
 }
 
 void write_spokes(uint point, uint row) {
-    uvec3 columns[MAX_SPOKES] = uvec3[](spoke_0, spoke_1, spoke_2, spoke_3, spoke_4, spoke_5, spoke_6,
-                                        spoke_7, spoke_8);
-    store(fan_size, row, load(kept_column(KEPT_SIZE), point));
+    uvec3 spokes[MAX_SPOKES] = uvec3[](spoke_0, spoke_1, spoke_2, spoke_3, spoke_4, spoke_5, spoke_6,
+                                       spoke_7, spoke_8);
+    uvec3 travels[MAX_SPOKES] = uvec3[](travel_0, travel_1, travel_2, travel_3, travel_4, travel_5,
+                                        travel_6, travel_7, travel_8);
+    float size = load_float(kept_column(KEPT_SIZE), point);
+    vec3 offset = load_float(point_column(INVERSE_MASS), point) > 0.0 ? offset_from_collider(point) : vec3(0.0);
+    uint first = load(spoke_ends, uint(MAX_SPOKES) * point);
     EdgeEnd own = edge_end(point);
-    vec3 push = vec3(0.0);
+    EdgeContacts met = EdgeContacts(vec3(0.0), vec3(0.0), WIDEST_GAP * size);
+    int doubtful = 0;
     for (int k = 0; k < rolled(MAX_SPOKES); k++) {
         uint end = load(spoke_ends, uint(MAX_SPOKES) * point + uint(k));
         end = end == NO_POINT || is_missing(end) ? point : end;
-        store_vec3(columns[k], row,
-                   offset_between(point, end) + (moved_in_all(end) - moved_in_all(point)));
-        push = pushForEdge(push, own, edge_end(end));
+        vec3 edge = offset_between(point, end);
+        store_vec3(spokes[k], row, edge + (moved_in_all(end) - moved_in_all(point)));
+        if (end == point || (k > 0 && end == first) || isPlain(edge, offset, offset_from_collider(end)))
+            continue;
+
+        EdgeEnd far = edge_end(end);
+        met = addEdge(met, own, far, min(size, load_float(kept_column(KEPT_SIZE), end)));
+        doubtful |= isInDoubt(own, far) ? 1 << k : 0;
+        store_vec3(travels[k], row, far.travel);
     }
-    store_vec3(edge_push, row, load_float(point_column(INVERSE_MASS), point) > 0.0 ? push : vec3(0.0));
+    store_float(fan_size, row, size);
+    store_vec3(edge_push, row, met.push);
+    store_vec3(edge_normal, row, met.normal);
+    store_float(doubtful_spokes, row, float(doubtful));
 }
 
 void store_point(uint point) {
@@ -312,8 +332,7 @@ void weigh_speed(uint point) {
 
     vec3 frame = spoke_ends == NO_ARRAY ? load_vec3(previousVel, 0u) : vec3(0.0);
     float pace = to_crumple * distance(load_vec3(kept_columns(KEPT_VELOCITY), point), frame);
-    pace = max(pace, to_catch) / PACE_ONE;
-    float word = pace * pace * pace * pace + 0.5;
+    float word = pace * pace / (PACE_ONE * PACE_ONE) + 0.5;
     if (word >= 1.0)
         atomic_add(strain, uint(STRAIN_PACES), uint(min(word, MAX_PACE_WORDS / float(point_count))));
 }

@@ -6,23 +6,37 @@
 // place is through a triangle, the point takes its share of lifting the triangle clear, as the other
 // two corners do. While that place is near, `collider_side.x` is the side of the cloth that is free: 1
 // or -1, by the order of the spokes. So a rail that is thinner than a substep's fall cannot get through.
-// Its y is the spoke to try next.
+// Its y is the triangle to try next.
 //
 // Nor must a pole slip in through a hem or a fold. The solver finds the `edge_push` against that, from
 // each point's `collider_offset` and how far that place is to move, its `collider_shift`: see
-// parts/edge_contact.glsl.
+// parts/edge_contact.glsl. Among many poles, the nearest need not be the one that an edge meets. So where
+// that is in doubt, a ball is swept along the edge from each end.
 //
 // Colliders act between solves, so all the folds that a fast cloth drives into a floor during one would
 // be pressed into a plane, and tangle. So each point tells the solver of the surface that lies ahead of
 // it. `collider_backstop` has that surface's normal, and how far the point may move against it.
+
+// In sizes, and as in spokes.h.
+const float CORE_DEPTH = 0.04;
+const float WIDEST_GAP = 0.3;
+
+#include "parts/edge_contact.glsl"
 
 uniform float fan_size;
 uniform mat3 spokes_a;
 uniform mat3 spokes_b;
 uniform mat3 spokes_c;
 uniform vec3 edge_push;
+uniform vec3 edge_normal;
+uniform float doubtful_spokes;
+uniform mat3 travels_a;
+uniform mat3 travels_b;
+uniform mat3 travels_c;
 
-const float LIFT = 1.5; // sizes above the cloth, from which a probe looks down
+// Sizes above the cloth, from which a probe looks down: for the highest peak, and beneath one triangle.
+const float LIFT = 1.5;
+const float LOW_LIFT = 0.7;
 
 // In sizes. A place that is further to the side is under other triangles, or beyond the hem.
 const float MOST_OFFSET = 0.15;
@@ -34,8 +48,6 @@ const float MOST_POKE_OVERHEAD = 0.1;
 
 // In sizes, how far behind the surface its backstop is. Slow cloth never reaches that.
 const float BACKSTOP_DEPTH = 0.1;
-
-const float CORE_DEPTH = 0.04; // as in spokes.h
 
 // The nearest place on the colliders.
 struct Peak {
@@ -100,6 +112,51 @@ vec3 spoke(int i) {
     return i < 3 ? spokes_a[i % 3] : i < 6 ? spokes_b[i % 3] : spokes_c[i % 3];
 }
 
+vec3 farTravel(int i) {
+    return i < 3 ? travels_a[i % 3] : i < 6 ? travels_b[i % 3] : travels_c[i % 3];
+}
+
+void offerToEdge(int k, Probe probe, inout Touch first) {
+    Touch touch = findTouch(k, probe, true, -1);
+    if (orderOf(touch, probe.to) < orderOf(first, probe.to))
+        first = touch;
+}
+
+// Gives an end the first place that a ball meets on its way from there.
+EdgeEnd sweepFrom(EdgeEnd end, vec3 to, float radius) {
+    Probe probe = Probe(end.start, to, radius, 0.0, 0.0, 0);
+    Touch first = noHit(to).touch;
+#define OFFER_TO_EDGE(k) if (canPoke(k)) offerToEdge(k, probe, first);
+    EACH_SOURCE(OFFER_TO_EDGE)
+
+    vec3 centre = mix(first.start, to, clamp(orderOf(first, to), 0.0, 1.0));
+    end.up = first.plane.up;
+    end.place = centre - end.up * (radius + min(clearanceOf(first, to), 0.0));
+    return end;
+}
+
+// The edges are as they were when the substep began, but moved on with the collider.
+EdgeContacts sweepEdges(vec3 solved, vec3 shift, int doubtful) {
+    EdgeContacts met = EdgeContacts(edge_push, edge_normal, WIDEST_GAP * fan_size);
+    EdgeEnd own = EdgeEnd(previousP + shift, vec3(0.0), vec3(0.0), solved - previousP - shift);
+    bool isFar = false;
+    for (int left = doubtful; left != 0;) {
+        int i = findLSB(left);
+        EdgeEnd far = EdgeEnd(solved + spoke(i) - farTravel(i), vec3(0.0), vec3(0.0), farTravel(i));
+        float radius = 0.1 * fan_size + max(length(own.travel), length(far.travel));
+        EdgeEnd found = sweepFrom(isFar ? far : own, isFar ? own.start : far.start, radius);
+        bool isFound = found.up != vec3(0.0);
+        if (isFar && isFound)
+            met = addEdge(met, own, found, fan_size);
+        if (!isFar)
+            own = found;
+
+        isFar = isFound && !isFar;
+        left &= isFar ? left : left - 1;
+    }
+    return met;
+}
+
 // A place on the triangles around the point, measured from the point.
 struct Witness {
     vec3 at;
@@ -136,6 +193,7 @@ vec3 direction(vec3 v) {
 bool isBlocked(vec3 to) {
     began = P;
     P = to;
+    lastMet = ivec2(0, -1);
     bool isFound = findHit(1).touch.isFound;
     P = began;
     return isFound;
@@ -160,14 +218,16 @@ void pushOff(Contact c, vec3 up, float lift) {
 }
 
 // How far the point is to rise, if the peak is through one of its triangles; else 0.
-float liftOverPeak(Peak peak, vec3 solved, float side, vec3 shift) {
+float liftOverPeak(Peak peak, vec3 solved, float side, vec3 shift, EdgeContacts edges) {
     vec3 up = peak.hit.touch.plane.up;
     vec3 place = peak.at - solved;
     Witness over = witnessOf(place, up);
     float depth = dot(place - over.at, up);
     float offset = distance(place - up * depth, over.at);
-    bool isOverhead = dot(up, collider_offset) < 0.0 || dot(up, edge_push) < 0.0;
+    bool isOverhead = dot(up, collider_offset) < 0.0 || dot(up, edges.push) < 0.0;
     float most = isOverhead ? MOST_POKE_OVERHEAD : MOST_POKE;
+    if (dot(up, edges.normal) < -0.6)
+        return 0.0; // it would take an edge through what that is beside
     if (!(peak.hit.touch.isFound && depth + dot(solved - previousP - shift, up) < most * fan_size))
         return 0.0;
     if (offset < 0.5 * fan_size && depth > -0.5 * fan_size)
@@ -183,10 +243,11 @@ float liftOverPeak(Peak peak, vec3 solved, float side, vec3 shift) {
 
 // The probes, in their order. The first is from the point. Two are from either side of where the cloth
 // was, and the one that has more room is on the free side, unless that is known. The next is from above
-// the triangle that is over their find. There may be a second peak, so the last tries each spoke in turn.
-const int AT_POINT = 0, FRONT = 1, BACK = 2, OVER_PEAK = 3, OVER_SPOKE = 4;
+// the triangle that is over their find. There may be more peaks, so the last is from above each triangle
+// that has a doubtful edge, and above one other in its turn.
+const int AT_POINT = 0, FRONT = 1, BACK = 2, OVER_PEAK = 3, OVER_TRIANGLE = 4;
 
-void clearPeaks(vec3 solved, float side, int turn) {
+void clearPeaks(vec3 solved, float side, int turn, int doubtful, EdgeContacts edges) {
     vec3 normal = vec3(0.0);
     for (int i = 0; i < 8; i++)
         normal += cross(spoke(i), spoke(i + 1));
@@ -196,7 +257,9 @@ void clearPeaks(vec3 solved, float side, int turn) {
     float reach = lift + 0.5 * fan_size + distance(solved, previousP);
     vec3 offset = normal * (side < 0.0 ? -lift : lift);
     Peak peak = Peak(noHit(P), P, -FAR);
-    for (int probe = AT_POINT; probe <= OVER_SPOKE; probe++) {
+    int triangle = -1;
+    int untried = (1 << turn | doubtful | doubtful >> 1) & 0xff;
+    for (int probe = AT_POINT; probe <= OVER_TRIANGLE; probe++) {
         Peak found = nearestPeak(probe == AT_POINT ? P : previousP + offset, reach);
         Contact c = contactWith(found.hit);
         vec3 up = c.touch.plane.up;
@@ -211,8 +274,8 @@ void clearPeaks(vec3 solved, float side, int turn) {
                 break;
             collider_offset = up * (found.distance + CORE_DEPTH * fan_size);
             collider_shift = c.surface * wholeDt;
-            up = direction(edge_push);
-            rise = dot(edge_push - (P - solved), up);
+            up = direction(edges.push);
+            rise = dot(edges.push - (P - solved), up);
             probe = side == 0.0 ? probe : FRONT;
         } else if (probe == FRONT) {
             offset = -offset;
@@ -222,12 +285,16 @@ void clearPeaks(vec3 solved, float side, int turn) {
             Witness over = witnessOf(peak.at - solved, normal);
             offset = over.at + direction(over.area) * (side * lift);
         } else {
-            rise = liftOverPeak(found, solved, side, c.surface * span());
-            collider_side.y = float(rise > 0.0 ? turn : (turn + 1) % 8);
+            rise = liftOverPeak(found, solved, side, c.surface * span(), edges);
+            if (triangle == turn)
+                collider_side.y = float(rise > 0.0 ? turn : (turn + 1) % 8);
 
-            vec3 along = spoke(turn);
-            vec3 area = cross(along, spoke(turn + 1) - spoke(turn == 0 ? 7 : turn - 1));
-            offset = 0.4 * along + direction(area) * (0.5 * side * lift);
+            triangle = findLSB(untried);
+            probe = untried != 0 ? OVER_PEAK : OVER_TRIANGLE;
+            untried &= untried - 1;
+            vec3 a = spoke(triangle);
+            vec3 b = spoke(triangle + 1);
+            offset = (a + b) / 3.0 + direction(cross(a, b)) * (LOW_LIFT * side * fan_size);
         }
 
         if (rise > 1e-3 * fan_size)
@@ -264,16 +331,20 @@ void main() {
     respond();
 
     vec2 remembered = collider_side;
+    vec3 shift = collider_shift;
     collider_side = vec2(0.0);
     collider_offset = collider_shift = vec3(0.0);
     collider_backstop = vec4(0.0);
     if (!(fan_size > 0.0) || stuck != 0)
         return;
 
-    bool hasPeaks = false;
-#define MAY_POKE(k) hasPeaks = hasPeaks || canPoke(k);
-    EACH_SOURCE(MAY_POKE)
-    if (hasPeaks)
-        clearPeaks(solved, remembered.x, int(remembered.y));
+    int pokers = 0;
+#define COUNT_POKERS(k) pokers += !canPoke(k) ? 0 : kind[k] < SHAPE_MESH ? 1 : 2;
+    EACH_SOURCE(COUNT_POKERS)
+
+    // One convex shape leaves nothing in doubt.
+    int doubtful = pokers > 1 ? int(doubtful_spokes) : 0;
+    if (pokers > 0)
+        clearPeaks(solved, remembered.x, int(remembered.y), doubtful, sweepEdges(solved, shift, doubtful));
     collider_backstop = findBackstop();
 }
