@@ -128,6 +128,20 @@ TEST(loops_over_neighbours_have_the_same_state) {
     compare(loops_over_neighbours(BY_SEARCH, 700), (run_setup){0}, 3);
 }
 
+// Cloth's probes leave some of a search's outputs unread, and find both the top and a leg.
+TEST(a_tablecloth_has_the_same_state) {
+    compare(ONE_SYSTEM
+            "    emit: [cloth: {columns: 12, rows: 12, position: [-0.8, 0.03, -0.8], across: [1.6, "
+            "0, 0.1], down: [-0.1, 0, 1.6]}]\n"
+            "    forces: [gravity]\n"
+            "    update: [constraints, collide_box: {size: [1, 0.04, 1]},\n"
+            "      collide_capsule: {name: a, radius: 0.03, position: [0.42, -0.55, 0.42]},\n"
+            "      collide_capsule: {name: b, radius: 0.03, position: [-0.42, -0.55, 0.42]},\n"
+            "      collide_capsule: {name: c, radius: 0.03, position: [0.42, -0.55, -0.42]},\n"
+            "      collide_capsule: {name: d, radius: 0.03, position: [-0.42, -0.55, -0.42]}]\n",
+            (run_setup){0}, 15);
+}
+
 TEST(an_endless_loop_is_reported_at_its_line) {
     expect_endless("1.0");
     expect_endless("perlinNoise(P.x, 1u)");
@@ -139,6 +153,7 @@ int main(void) {
         cmocka_unit_test(tangled_control_flow_has_the_same_state_on_each_instruction_set),
         cmocka_unit_test(rare_branches_have_the_same_state_on_each_instruction_set),
         cmocka_unit_test(loops_over_neighbours_have_the_same_state),
+        cmocka_unit_test(a_tablecloth_has_the_same_state),
         cmocka_unit_test(an_endless_loop_is_reported_at_its_line),
     };
     scratch cache;

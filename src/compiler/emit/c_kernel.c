@@ -132,7 +132,8 @@ static void write_call(const writer *w, ir_value call) {
     for (int k = 0; k < IR_CALL_OUTPUTS(code[call].immediate); k++) {
         ir_value result = find_result(code, call, w->layout.values[call].last_use, k);
         PRINT("%sARRAY(%d)", k ? ", " : "",
-              w->layout.values[result == NO_VALUE ? call : result].array);
+              result == NO_VALUE ? w->layout.values[call].array + k
+                                 : w->layout.values[result].array);
     }
     LINE("});");
 }

@@ -259,8 +259,17 @@ static int allocate_array(array_pool *pool, ir_value from, ir_value until) {
     return array;
 }
 
+// For the outputs that nothing reads, and returns the first. Each has its own, since a call may
+// read back what it has written.
+static int reserve_outputs(array_pool *pool, ir_value until) {
+    for (int k = 0; k < NATIVE_MAX_OUTPUTS; k++)
+        pool->free_after[pool->count++] = until;
+    return pool->count - NATIVE_MAX_OUTPUTS;
+}
+
 // An array is in use from the start of the segment that fills it. A uniform's is filled only once.
 static void assign_arrays(c_layout *layout, array_pool *pool) {
+    int unread = NO_ARRAY;
     for (ir_value i = 0; i < layout->length; i++) {
         const ir_instruction *instruction = &layout->code[i];
         c_value *value = &layout->values[i];
@@ -276,9 +285,10 @@ static void assign_arrays(c_layout *layout, array_pool *pool) {
             value->array = allocate_array(pool, value->segment == NO_VALUE ? i : value->segment,
                                           value->last_use);
 
-        // For the outputs that nothing reads.
-        if (instruction->op == IR_CALL)
-            value->array = allocate_array(pool, i, i);
+        if (instruction->op == IR_CALL) {
+            unread = unread == NO_ARRAY ? reserve_outputs(pool, layout->length) : unread;
+            value->array = unread;
+        }
     }
     layout->array_count = pool->count;
 }
@@ -349,7 +359,7 @@ bool mote_c_lay_out(const ir_function *function, arena *scratch, c_layout *layou
     *layout = (c_layout){.code = function->code,
                          .length = function->length,
                          .values = NEW_ARRAY(scratch, c_value, function->length)};
-    array_pool pool = {NEW_ARRAY(scratch, ir_value, function->length), 0};
+    array_pool pool = {NEW_ARRAY(scratch, ir_value, function->length + NATIVE_MAX_OUTPUTS), 0};
     if (!layout->values || !pool.free_after)
         return false;
 
