@@ -342,8 +342,8 @@ void main() {
 #define COUNT_POKERS(k) pokers += !canPoke(k) ? 0 : kind[k] < SHAPE_MESH ? 1 : 2;
     EACH_SOURCE(COUNT_POKERS)
 
-    // One convex shape leaves nothing in doubt.
-    int doubtful = pokers > 1 ? int(doubtful_spokes) : 0;
+    // One convex shape leaves nothing in doubt. With very many sources, the sweeps would make too much code.
+    int doubtful = pokers > 1 && SOURCES <= 8 ? int(doubtful_spokes) : 0;
     if (pokers > 0)
         clearPeaks(solved, remembered.x, int(remembered.y), doubtful, sweepEdges(solved, shift, doubtful));
     collider_backstop = findBackstop();
