@@ -55,7 +55,7 @@ typedef struct collider {
     int inputs[COLLIDER_VALUES];
     const effect_program *sampler;
 
-    const effect_program *formula; // for drawing: stores to column 3 its value at the first three
+    const effect_program *formula; // for the sim: stores to column 3 its value at the first three
 } collider;
 
 typedef struct system_colliders {

@@ -62,6 +62,8 @@ TEST(a_blow_does_not_stretch_resting_cloth) {
                "- 0.13']}"},
         {"-1", "collide_sphere: {radius: '0.1 + 17.0 * max(time - 0.02, 0.0)', position: [0.03, "
                "1.5, -0.12]}"},
+        {"-1",
+         "collide_field: {distance: 'length(P - vec3(0.03, 1.5, 17.0 * time - 0.13)) - 0.12'}"},
         {"-1", SWINGING_BAT},
         {"'time - 1.0'", SWINGING_BAT}};
     for (int i = 0; i < COUNT_OF(cases); i++) {

@@ -2,6 +2,7 @@
 // and fills the list.
 #include "sim/colliders/state.h"
 
+#include "backend/vm/program.h"
 #include "math/components.h"
 #include "mote/math/elementary.h"
 
@@ -16,21 +17,25 @@
 
 // Values
 
+static void run_program(mote_sim *sim, const effect_program *program, void **columns, int count) {
+    vm_job job = {.program = program->bytecode,
+                  .inputs = sim->inputs,
+                  .tables = mote_find_tables(sim),
+                  .sources = columns,
+                  .targets = columns,
+                  .count = count,
+                  .end = count,
+                  .max_iterations = sim->effect->max_iterations};
+    mote_vm_run(sim->context, &job);
+}
+
 static void run_sampler(mote_sim *sim, const collider *of, float values[COLLIDER_VALUES]) {
     float rows[COLLIDER_VALUES][VM_GROUP] = {0};
     void *columns[COLLIDER_VALUES];
     for (int i = 0; i < COLLIDER_VALUES; i++)
         columns[i] = rows[i];
 
-    vm_job job = {.program = of->sampler->bytecode,
-                  .inputs = sim->inputs,
-                  .tables = mote_find_tables(sim),
-                  .sources = columns,
-                  .targets = columns,
-                  .count = 1,
-                  .end = 1,
-                  .max_iterations = sim->effect->max_iterations};
-    mote_vm_run(sim->context, &job);
+    run_program(sim, of->sampler, columns, 1);
     for (int i = 0; i < COLLIDER_VALUES; i++)
         values[i] = rows[i][0];
 }
@@ -326,6 +331,24 @@ float mote_place_scene_colliders(mote_sim *sim, const system_state *state, bool 
     return widest_turn;
 }
 
+// How far a formula's own change with time takes its surface, as seen from the corners of a cube.
+static float formula_travel(mote_sim *sim, const collider *of, const float *values) {
+    float rows[2][4][VM_GROUP] = {0};
+    for (int end = 0; end < 2; end++) {
+        void *columns[] = {rows[end][0], rows[end][1], rows[end][2], rows[end][3]};
+        for (int i = 0; i < 3 * 8; i++)
+            rows[end][i % 3][i / 3] = i / 3 >> i % 3 & 1 ? 1.0f : -1.0f;
+        split_time(sim->now.start - (end ? 0 : sim->now.length), &sim->inputs[INPUT_TIME_HIGH]);
+        run_program(sim, of->formula, columns, 8);
+    }
+
+    float longest = 0;
+    for (int i = 0; i < 8; i++)
+        longest = fmaxf(longest, fabsf(rows[1][3][i] - rows[0][3][i]));
+    longest *= of->shape.kind == SHAPE_FORMULA ? values[COLLIDER_SIZE] : 1;
+    return longest <= values[COLLIDER_MAX_SPEED] * (float)sim->now.length ? longest : 0;
+}
+
 float mote_scene_travel(mote_sim *sim, const system_state *state) {
     const system_colliders *own = &state->system->colliders;
     float longest = 0;
@@ -333,6 +356,9 @@ float mote_scene_travel(mote_sim *sim, const system_state *state) {
         const collider *of = sim->effect->colliders.items[i];
         float values[COLLIDER_VALUES];
         mote_evaluate_collider(sim, of, values);
+        if (of->formula && of->formula->bytecode->inputs.count > 0)
+            longest = fmaxf(longest, formula_travel(sim, of, values));
+
         bool moves = of->is_in_other_space && sim->motion.is_posed;
         for (int k = 0; k < COLLIDER_POSE_SIZE; k++)
             moves |= values[k] != values[COLLIDER_POSE_SIZE + k];
