@@ -146,9 +146,10 @@ queued_pictures() {
     check "no checkpoint is tried after a frame that is missing" grep -q 'full/0001.png' err
     check "only the earlier file is left" test "$(find full -type f -exec cat {} +)" = earlier
 
-    # Many frames in few seconds, since the framing first runs through all the seconds.
+    # Many frames in few seconds, since the framing first runs through all the seconds. With a
+    # checkpoint, the run finishes its frame however slow the machine is.
     "$program" run "$scene" --seconds 2 --fps 1000 --size 640x360 --threads 5 --system sheet \
-        -o stopped/%d.png 2>err &
+        -o stopped/%d.png --checkpoint queued.snap 2>err &
     local job=$!
     while [ ! -e stopped/2.png ] && kill -0 $job; do sleep 0.01; done
     kill -TERM $job
